@@ -1,0 +1,1 @@
+"""The course's colours, and the pieces that several figures share."""

@@ -1,0 +1,1 @@
+"""Explorers for coins, dice and their priors: lessons 01 to 03."""

@@ -1,0 +1,1 @@
+"""Explorers for softmax regression: lesson 08."""

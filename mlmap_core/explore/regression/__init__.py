@@ -1,0 +1,1 @@
+"""Explorers for linear regression and its priors: lessons 04 and 05."""

@@ -1,0 +1,1 @@
+"""The machinery under every explorer and question. It knows no statistics."""
