@@ -1,0 +1,5 @@
+"""The real data sets of the course. All of them ship inside installed packages."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
