@@ -1,0 +1,6 @@
+"""Questions that wait for a prediction, and exercises that say what went wrong."""
+
+from mlmap_core.practice.exercises import Exercise
+from mlmap_core.practice.questions import ChoiceQuestion, NumberQuestion, Option
+
+__all__ = ["ChoiceQuestion", "Exercise", "NumberQuestion", "Option"]

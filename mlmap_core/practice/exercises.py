@@ -1,0 +1,46 @@
+"""What an author writes to set an exercise."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """A function for the student to write, under the same name as `solution`.
+
+    solution   The reference. Students see its source, so it should stand alone. It returns a
+               number, an array or a tuple of them. Where it raises ValueError, so must theirs.
+    cases      Tuples of arguments. Put small, ordinary ones first and edge cases last: the
+               student is shown the first that fails.
+    hints      Given one more at each request.
+    mistakes   Maps a function that makes a known mistake to what to tell a student whose
+               function behaves like it.
+    accept     For an exercise with many right answers. It is called as `accept(result, *case)`
+               in place of comparing with `solution`, and returns None or what is wrong.
+    tolerance  The relative error allowed.
+    """
+
+    solution: Function
+    cases: Sequence[tuple[Any, ...]]
+    hints: Sequence[str] = ()
+    mistakes: Mapping[Function, str] = field(default_factory=dict)
+    accept: Callable[..., str | None] | None = None
+    tolerance: float = 1e-6
+
+    def __post_init__(self) -> None:
+        if not self.name.isidentifier():
+            raise ValueError("Write the solution with `def`: its name is the exercise's name.")
+        if not self.cases or not all(isinstance(case, tuple) for case in self.cases):
+            raise ValueError(
+                f"Exercise {self.name!r} needs cases, each a tuple of arguments. "
+                "Write a single argument as (x,), and none as ()."
+            )
+        if isinstance(self.hints, str):
+            raise ValueError(f"The hints of exercise {self.name!r} go in a list.")
+
+    @property
+    def name(self) -> str:
+        return self.solution.__name__

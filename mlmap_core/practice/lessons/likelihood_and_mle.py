@@ -1,0 +1,142 @@
+"""Questions and exercises of the lesson on likelihood and the MLE."""
+
+import numpy as np
+
+from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
+
+QUESTIONS = [
+    NumberQuestion(
+        name="three_heads_in_four",
+        prompt=r"A coin lands heads, tails, heads, heads. Which bias $\mu$ makes these four tosses "
+        "most probable?",
+        answer=3 / 4,
+        explanation=r"$L(\mu) = \mu^3(1-\mu)$ peaks at the share of heads, $N_1/n = 3/4$.",
+        mistakes={
+            1 / 2: "That is what you may believe of coins in general. The likelihood knows only "
+            "these four tosses.",
+            1 / 4: r"That is the share of tails, and $\mu$ is the probability of heads.",
+            27 / 256: "That is the height of the peak. The estimate is where the peak stands.",
+        },
+        explorer="likelihood",
+        params={"heads": 3, "tails": 1},
+    ),
+    ChoiceQuestion(
+        name="four_heads",
+        prompt="A coin lands heads four times in four tosses. What probability does the maximum "
+        "likelihood estimate give to tails on the next toss?",
+        options=[
+            Option(
+                "$1/2$",
+                "That uses what you know about coins. The likelihood uses the four tosses and "
+                "nothing else.",
+            ),
+            Option(
+                "$1/6$",
+                "That adds an imaginary head and an imaginary tail. It is sensible, but it is a "
+                "prior, and the MLE has none.",
+            ),
+            Option(
+                "$0$",
+                r"$L(\mu) = \mu^4$ rises all the way to $\mu = 1$, so the estimate calls tails "
+                "impossible. That is overfitting.",
+                correct=True,
+            ),
+            Option(
+                "There is no estimate, because the derivative is not zero at any peak",
+                "A maximum at the end of an interval does not need a zero derivative.",
+            ),
+        ],
+        explorer="likelihood",
+        params={"heads": 4, "tails": 0},
+    ),
+]
+
+
+def coin_log_likelihood(mu: float, heads: int, tails: int) -> float:
+    """The log-probability of one sequence with these counts, for a coin of bias mu."""
+    total = 0.0
+    for count, probability in [(heads, mu), (tails, 1 - mu)]:
+        if count == 0:  # a side that never came up contributes no factor
+            continue
+        if probability == 0:  # an impossible side came up
+            return -np.inf
+        total += count * np.log(probability)
+    return total
+
+
+def poisson_mle(counts: np.ndarray) -> float:
+    """The Poisson rate that makes these counts most probable."""
+    # The log-likelihood is sum(counts) * log(rate) - n * rate, plus a constant.
+    # Its derivative, sum(counts) / rate - n, is zero at the mean.
+    return np.sum(counts) / len(counts)
+
+
+EXERCISES = [
+    Exercise(
+        solution=coin_log_likelihood,
+        cases=[
+            (0.25, 2, 1),
+            (0.6, 6, 4),
+            (0.9, 0, 3),
+            (0.6, 1200, 800),
+            (1.0, 4, 0),
+            (0.0, 0, 3),
+            (1.0, 3, 1),
+            (0.0, 1, 3),
+        ],
+        hints=[
+            r"Start from $\ell = N_1 \log\mu + N_0 \log(1-\mu)$.",
+            r"At $\mu = 0$ or $1$, one logarithm is $-\infty$. If its count is 0, leave that term "
+            "out. If not, the data are impossible: return `-np.inf`.",
+        ],
+        mistakes={
+            lambda mu, heads, tails: -coin_log_likelihood(mu, heads, tails): (
+                "The sign is flipped. A probability is at most 1, so its logarithm is at most 0."
+            ),
+            lambda mu, heads, tails: coin_log_likelihood(mu, tails, heads): (
+                r"Heads and tails are swapped: $\log\mu$ goes with the heads."
+            ),
+            lambda mu, heads, tails: mu**heads * (1 - mu) ** tails: (
+                "That is the likelihood itself. The exercise asks for its logarithm."
+            ),
+            lambda mu, heads, tails: np.log(mu**heads * (1 - mu) ** tails): (
+                "The product underflows to 0 on a long sequence, before the logarithm can save "
+                "it. Take the logarithms first, then add."
+            ),
+            lambda mu, heads, tails: heads * np.log(mu) + tails * np.log(1 - mu): (
+                r"The formula is right, but at the ends it computes $0 \cdot \log 0$, which NumPy "
+                "calls `nan`. A side that never came up should add nothing."
+            ),
+            lambda mu, heads, tails: coin_log_likelihood(mu, heads, tails) / (heads + tails): (
+                "That is the average over the tosses. The log-likelihood is their sum."
+            ),
+        },
+    ),
+    Exercise(
+        solution=poisson_mle,
+        cases=[
+            (np.array([1, 2, 6]),),
+            (np.array([0, 3, 0, 0, 4, 2]),),
+            (np.array([7]),),
+            (np.array([0, 0, 0]),),
+        ],
+        hints=[
+            r"One count has $\log p(k \mid \lambda) = k \log\lambda - \lambda - \log k!$. Add "
+            r"this over the $n$ counts.",
+            r"The derivative of the sum is $\frac{1}{\lambda}\sum_i k_i - n$. Set it to zero.",
+        ],
+        mistakes={
+            lambda counts: np.sum(counts): (
+                r"That is the total. Each of the $n$ counts contributes its own $-\lambda$ to "
+                r"$\ell$, so $n$ appears in the derivative."
+            ),
+            lambda counts: len(counts) / np.sum(counts): (
+                "The fraction is upside down. Larger counts should give a larger rate."
+            ),
+            lambda counts: np.median(counts): (
+                "That is the median. Set the derivative of the log-likelihood to zero, and see "
+                "which summary of the counts it asks for."
+            ),
+        },
+    ),
+]
