@@ -1,0 +1,86 @@
+"""A coin that lands heads with probability μ, and the Beta prior on μ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv, betaln, xlog1py, xlogy
+
+from .checks import Array, finite, non_negative, positive, probability
+
+
+def log_likelihood(mu: ArrayLike, heads: float, tails: float) -> Array:
+    """ℓ(μ) = N₁ log μ + N₀ log(1 − μ), for one μ or an array. 0 log 0 counts as 0."""
+    _check_counts(heads, tails)
+    mu = probability("mu", mu)
+    return xlogy(heads, mu) + xlog1py(tails, -mu)
+
+
+def bernoulli_mle(heads: float, tails: float) -> float:
+    """The μ that makes the tosses most probable: N₁ / n."""
+    _check_counts(heads, tails)
+    if heads == tails == 0:
+        raise ValueError("With no data the likelihood is flat, so the MLE is not unique.")
+    return float(heads) / (float(heads) + float(tails))
+
+
+def bernoulli_map(heads: float, tails: float, alpha: float, beta: float) -> float:
+    """The most probable μ after the tosses, under a Beta(α, β) prior: the posterior's mode."""
+    return Beta(alpha, beta).update(heads, tails).mode
+
+
+@dataclass(frozen=True)
+class Beta:
+    """The distribution on [0, 1] with density μ^(α−1) (1 − μ)^(β−1) / B(α, β)."""
+
+    alpha: float
+    beta: float
+
+    def __post_init__(self) -> None:
+        positive("alpha", self.alpha)
+        positive("beta", self.beta)
+
+    def pdf(self, mu: ArrayLike) -> Array:
+        """The density at μ: zero outside [0, 1], infinite at 0 if α < 1 and at 1 if β < 1."""
+        mu = finite("mu", mu)
+        log_shape = xlogy(self.alpha - 1, mu) + xlog1py(self.beta - 1, -mu)
+        log_density = log_shape - betaln(self.alpha, self.beta)
+        return np.exp(np.where((mu < 0) | (mu > 1), -np.inf, log_density))
+
+    @property
+    def mean(self) -> float:
+        """α / (α + β), which is also the probability that the next toss is heads."""
+        return float(self.alpha / (self.alpha + self.beta))
+
+    @property
+    def mode(self) -> float:
+        """Where the density is highest. Raises ValueError if that is not one point."""
+        alpha, beta = self.alpha, self.beta
+        name = f"Beta({alpha:g}, {beta:g})"
+        if alpha == beta == 1:
+            raise ValueError(f"{name} is flat, so its mode is not unique.")
+        if alpha < 1 and beta < 1:
+            raise ValueError(
+                f"{name} is U-shaped, infinite at both 0 and 1, so its mode is not unique."
+            )
+        if alpha < 1:
+            return 0.0
+        if beta < 1:
+            return 1.0
+        return float((alpha - 1) / ((alpha - 1) + (beta - 1)))
+
+    def interval(self, mass: float = 0.95) -> tuple[float, float]:
+        """The central interval that holds `mass`, leaving equal tails on either side."""
+        tail = (1 - probability("mass", mass)) / 2
+        low, high = betaincinv(self.alpha, self.beta, [tail, 1 - tail])
+        return float(low), float(high)
+
+    def update(self, heads: float, tails: float) -> "Beta":
+        """The posterior after these tosses: Beta(α + N₁, β + N₀)."""
+        _check_counts(heads, tails)
+        return Beta(self.alpha + heads, self.beta + tails)
+
+
+def _check_counts(heads: float, tails: float) -> None:
+    non_negative("heads", heads)
+    non_negative("tails", tails)
