@@ -1,0 +1,94 @@
+"""A widget that belongs to a notebook cell, and goes away when that cell is run again."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import ipywidgets
+from IPython.core.getipython import get_ipython
+
+MARKER_MIMETYPE = "application/vnd.mlmap+json"  # tells our JupyterLab extension the output is ours
+
+
+class CellRun(NamedTuple):
+    """One execution of one cell."""
+
+    cell: str
+    request: str
+
+
+def current_run() -> CellRun | None:
+    """The cell that is running now; None in a script, and in a widget's callback."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    message = kernel.get_parent() if kernel else {}
+    cell = message.get("metadata", {}).get("cellId")
+    return CellRun(cell, message["header"]["msg_id"]) if cell else None
+
+
+def family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
+    """A widget and all that it holds, parts first. Each has a connection of its own."""
+    for child in getattr(widget, "children", ()):
+        yield from family(child)
+    for name in ("layout", "style"):
+        if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
+            yield part
+    yield widget
+
+
+def close_family(widget: ipywidgets.Widget) -> None:
+    """Close a widget with all of its parts, which ipywidgets would otherwise keep for ever."""
+    for member in reversed(list(family(widget))):
+        ipywidgets.Widget.close(member)
+
+
+class CellWidget(ipywidgets.VBox):
+    """Base of explorers and questions. A subclass supplies `_fallback` and `__repr__`."""
+
+    _open: list[CellWidget] = []
+    _serials = itertools.count()
+
+    def __init__(self, children: Any = (), **traits: Any) -> None:
+        self._cells: set[str] = set()  # the cells that made or show this widget
+        super().__init__(children, **traits)
+        self.add_class("mlmap")
+        self._serial = next(CellWidget._serials)  # order of creation
+        self._run = run = current_run()
+        if run:
+            self._retire_earlier_runs(run)
+            self._cells.add(run.cell)
+        CellWidget._open.append(self)
+
+    @staticmethod
+    def _retire_earlier_runs(run: CellRun) -> None:
+        for widget in list(CellWidget._open):
+            if run.cell in widget._cells and widget._run != run:
+                widget._cells.remove(run.cell)
+                if not widget._cells:
+                    widget.close()
+
+    def _fallback(self) -> tuple[dict[str, Any], dict[str, Any], str]:
+        """For viewers with no kernel: data and metadata by mimetype, and alternative text."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Remove the widget from the page and release it. Showing it again reopens it."""
+        if self.comm is not None:
+            if self in CellWidget._open:
+                CellWidget._open.remove(self)
+            close_family(self)
+            del self._repr_mimebundle_  # ipywidgets hides the method of a closed widget
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        if self.comm is None:
+            for member in family(self):
+                member._model_id = None
+                member.open()
+            CellWidget._open.append(self)
+        if run := current_run():
+            self._run = run
+            self._cells.add(run.cell)
+        data, metadata, alt = self._fallback()
+        live = super()._repr_mimebundle_(**kwargs)
+        return {**live, **data, "text/plain": repr(self), MARKER_MIMETYPE: {"alt": alt}}, metadata
