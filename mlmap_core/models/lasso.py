@@ -1,0 +1,62 @@
+"""The lasso: linear regression under a Laplace prior. Shapes are as in `linear`."""
+
+import numpy as np
+
+from .checks import Array
+
+
+def soft_threshold(value: Array | float, threshold: Array | float) -> Array:
+    """Move `value` towards zero by `threshold`, and stop at zero."""
+    return value - np.minimum(np.maximum(value, -threshold), threshold)
+
+
+def lasso(
+    X: Array, y: Array, strength: float, *, intercept: bool = True, max_sweeps: int = 1000
+) -> Array:
+    """The w that minimizes RSS/2 + λΣ|wⱼ|: MAP under LaplacePrior(b), with strength λ = σ²/b."""
+    return coordinate_descent(X, y, strength, intercept, max_sweeps)[0]
+
+
+def coordinate_descent(
+    X: Array, y: Array, strength: float, intercept: bool, max_sweeps: int
+) -> tuple[Array, bool]:
+    """Minimize over one weight at a time. Returns the weights, and whether they converged."""
+    if intercept:  # The best line passes through the means, so centring removes the intercept.
+        means = X[:, 1:].mean(axis=0)
+        w, converged = coordinate_descent(
+            X[:, 1:] - means, y - y.mean(), strength, False, max_sweeps
+        )
+        return np.append(y.mean() - means @ w, w), converged
+
+    lengths = np.linalg.norm(X, axis=0)
+    lengths[lengths == 0] = 1
+    X, thresholds = X / lengths, strength / lengths
+    gram, overlap = X.T @ X, X.T @ y
+    w = np.zeros(X.shape[1])
+    for _ in range(max_sweeps):
+        before = w.copy()
+        for j in range(len(w)):
+            w[j] = soft_threshold(w[j] + overlap[j] - gram[j] @ w, thresholds[j])
+        if np.linalg.norm(w - before) <= 1e-12 * (np.linalg.norm(y) + np.linalg.norm(w)):
+            return w / lengths, True
+        w = _leap(w, gram, overlap, thresholds)
+    return w / lengths, False
+
+
+def _leap(w: Array, gram: Array, overlap: Array, thresholds: Array) -> Array:
+    """Skip the zigzag that correlated columns cause.
+
+    While no weight changes sign the objective is quadratic, so head straight for its minimum.
+    If a weight reaches zero on the way, leave it there and go on with the rest.
+    """
+    w = w.copy()
+    while (on := np.flatnonzero(w)).size:
+        downhill = overlap[on] - gram[on] @ w - thresholds[on] * np.sign(w[on])
+        step = np.linalg.solve(gram[np.ix_(on, on)] + 1e-13 * np.eye(len(on)), downhill)
+        shrinkage = -step / w[on]
+        first = shrinkage.argmax()
+        w[on] += step / max(shrinkage[first], 1)
+        if shrinkage[first] <= 1:
+            break
+        w[on[first]] = 0
+    return w

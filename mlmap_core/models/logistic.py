@@ -1,0 +1,64 @@
+"""Logistic regression: y ~ Bernoulli(μ), with μ = g(Xw).
+
+X is (n, p) with the column of ones first, y is (n,) of 0s and 1s, and w is (p,).
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from .checks import Array, probability
+from .objective import Objective
+from .priors import GaussianPrior, penalty_matrix
+
+
+def sigmoid(z: ArrayLike) -> Array:
+    """g(z) = 1 / (1 + e⁻ᶻ): from log-odds to probability. It never overflows."""
+    return special.expit(z)
+
+
+def logit(p: ArrayLike) -> Array:
+    """log(p / (1 − p)): from probability to log-odds, the inverse of the sigmoid."""
+    return special.logit(probability("p", p))
+
+
+def loss(w: Array, X: Array, y: Array) -> Array:
+    """−ℓ = −Σ [y log μ + (1 − y) log(1 − μ)]. A grid of weights (..., p) gives (...)."""
+    # Each term is log(1 + e⁻ᵐ), where the margin m is z for label 1 and −z for label 0.
+    # Written this way, the exponent is never positive, so nothing overflows.
+    margin = (2 * y - 1) * (w @ X.T)
+    return np.sum(np.maximum(-margin, 0) + np.log1p(np.exp(-np.abs(margin))), axis=-1)
+
+
+def gradient(w: Array, X: Array, y: Array) -> Array:
+    """Xᵀ(μ − y). Shape (p,)."""
+    return X.T @ (sigmoid(X @ w) - y)
+
+
+def hessian(w: Array, X: Array, y: Array) -> Array:
+    """XᵀSX, with S = diag(μ(1 − μ)). Shape (p, p)."""
+    return (X.T * point_weights(w, X)) @ X
+
+
+def point_weights(w: Array, X: Array) -> Array:
+    """μ(1 − μ), the weight that IRLS gives each point: largest on the boundary. Shape (n,)."""
+    smaller = sigmoid(-np.abs(X @ w))  # of μ and 1 − μ; the larger may round to 1
+    return smaller * (1 - smaller)
+
+
+def working_data(w: Array, X: Array, y: Array) -> tuple[Array, Array]:
+    """IRLS's point weights s = μ(1 − μ) and targets z + (y − μ) / s. Both (n,)."""
+    z = X @ w
+    s = np.maximum(point_weights(w, X), 1e-16)
+    return s, z + (y - sigmoid(z)) / s
+
+
+def objective(
+    X: Array, y: ArrayLike, prior: GaussianPrior | None = None, *, intercept: bool = True
+) -> Objective:
+    """J for these data. `intercept` says that X's first column is the ones, free of the prior."""
+    y = np.asarray(y, dtype=float)
+    if not ((y == 0) | (y == 1)).all():
+        raise ValueError("The labels in y must be 0 or 1.")
+    penalty = penalty_matrix(prior, X.shape[1], intercept)
+    return Objective(X, y, penalty, loss, gradient, hessian, working_data)

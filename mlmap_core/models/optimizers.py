@@ -1,0 +1,177 @@
+"""Four ways down to the minimum of J. Each `_steps` yields weights until it has converged."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .checks import Array, finite, positive, whole_number
+from .linear import least_squares
+from .objective import Objective
+from .paths import Path, record
+
+
+@dataclass(frozen=True, kw_only=True)
+class Optimizer(ABC):
+    """`start` holds the first weights, intercept first; None is all zeros."""
+
+    max_steps: int = 100
+    start: ArrayLike | None = None
+
+    def __post_init__(self) -> None:
+        whole_number("max_steps", self.max_steps, at_least=1)
+
+    def _first_weights(self, shape: tuple[int, ...]) -> Array:
+        start = np.zeros(shape) if self.start is None else finite("start", self.start)
+        if start.shape != shape:
+            raise ValueError(
+                f"start has shape {start.shape}, but the weights have shape {shape}, "
+                "counting the intercept (first) if there is one."
+            )
+        return start
+
+    @abstractmethod
+    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]: ...
+
+
+def minimize(objective: Objective, optimizer: Optimizer) -> Path:
+    """Run the optimizer from its start, and record every step.
+
+    On separated classes J flattens out, which looks like convergence from here.
+    `estimators.fitting.fit` tells the two apart.
+    """
+    start = optimizer._first_weights(objective.shape)
+    steps = optimizer._steps(objective, start)
+    return record(objective, start, steps, optimizer.max_steps, noisy=isinstance(optimizer, SGD))
+
+
+@dataclass(frozen=True)
+class GradientDescent(Optimizer):
+    """w ← w − η∇J/n, with η = `learning_rate`."""
+
+    learning_rate: float
+    _: KW_ONLY
+    max_steps: int = 10_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        positive("learning_rate", self.learning_rate)
+
+    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        n = len(objective.X)
+        flat = 1e-8 * np.sqrt(n) * objective.scale
+        while True:
+            gradient = objective.gradient(w)
+            if (np.abs(gradient) <= flat).all():
+                return
+            w = w - self.learning_rate * gradient / n
+            yield w
+
+
+@dataclass(frozen=True)
+class SGD(Optimizer):
+    """Gradient descent on `batch_size` points at a time, in a new random order on each pass.
+
+    t steps are t · batch_size / n passes over the data. The noise never dies down, so SGD
+    takes all its steps, and ends near the optimum and not on it.
+    """
+
+    learning_rate: float
+    _: KW_ONLY
+    batch_size: int = 16
+    max_steps: int = 2000
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        positive("learning_rate", self.learning_rate)
+        whole_number("batch_size", self.batch_size, at_least=1)
+        whole_number("seed", self.seed, at_least=0)
+
+    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        n = len(objective.X)
+        random = np.random.default_rng(self.seed)
+        queue = random.permutation(n)
+        while True:
+            if len(queue) < min(self.batch_size, n):
+                queue = np.append(queue, random.permutation(n))
+            batch, queue = np.split(queue, [min(self.batch_size, n)])
+            w = w - self.learning_rate * objective.gradient(w, batch) / n
+            yield w
+
+
+@dataclass(frozen=True)
+class Newton(Optimizer):
+    """w ← w − H⁻¹∇J. If `damped`, a step that does not lower J is halved until it does."""
+
+    damped: bool = True
+
+    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        while True:
+            loss, gradient = objective.loss(w), objective.gradient(w)
+            step = newton_step(objective, w, gradient, objective.hessian(w))
+            arrived = _is_last_step(objective, loss, gradient, step)
+            if self.damped:
+                step = _halve_until_downhill(objective, w, loss, gradient, step)
+            w = w + step
+            yield w
+            if arrived:
+                return
+
+
+@dataclass(frozen=True)
+class IRLS(Optimizer):
+    """Iteratively reweighted least squares: undamped Newton, as one weighted regression a step."""
+
+    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        if objective.working_data is None:
+            raise ValueError(
+                "IRLS is not offered for softmax regression, where each point would need a "
+                "matrix of weights. Newton(damped=False) takes the steps that it would take."
+            )
+        X, y, R = objective.X, objective.y, objective.penalty
+        while True:
+            point_weights, targets = objective.working_data(w, X, y)
+            root = np.sqrt(point_weights)
+            # As in ridge, the prior is a few imaginary rows whose targets are zero.
+            solution = least_squares(
+                np.vstack([root[:, None] * X, R]), np.append(root * targets, np.zeros(len(R)))
+            )
+            yield solution
+            if _is_last_step(objective, objective.loss(w), objective.gradient(w), solution - w):
+                return
+            w = solution
+
+
+def newton_step(objective: Objective, w: Array, gradient: Array, hessian: Array) -> Array:
+    """−H⁻¹∇J, shaped like w."""
+    scale = objective.scale.ravel()
+    H = hessian / np.outer(scale, scale)
+    # A trace of extra curvature keeps H invertible in directions where J is flat.
+    H += (1e-15 * np.trace(H) + 1e-30) * np.eye(len(H))
+    step = -(np.linalg.solve(H, gradient.ravel() / scale) / scale).reshape(w.shape)
+    if w.ndim == 2:  # Softmax ignores a shift of all rows: land where the rows sum to zero.
+        step -= (w + step).mean(axis=0)
+    return step
+
+
+def _halve_until_downhill(
+    objective: Objective, w: Array, loss: Array, gradient: Array, step: Array
+) -> Array:
+    """Shorten the step until J falls by a tenth of what the slope promises."""
+    rounding = 1e-13 * (1 + abs(loss))
+    for _ in range(200):
+        if objective.loss(w + step) <= loss + np.sum(gradient * step) / 10 + rounding:
+            break
+        step = step / 2
+    return step
+
+
+def _is_last_step(objective: Objective, loss: Array, gradient: Array, step: Array) -> bool:
+    """Does this Newton step promise next to nothing?"""
+    if abs(np.sum(gradient * step)) > 1e-12 * (1 + abs(loss)):
+        return False
+    # A wide prior makes J very flat, but it does have a minimum: wait for the scores to settle.
+    return not objective.has_prior or bool(np.abs(step @ objective.X.T).max() < 1e-3)
