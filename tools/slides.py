@@ -1,0 +1,203 @@
+"""Present a built lesson in real JupyterLab, check every slide, and save pictures of them."""
+
+import argparse
+import contextlib
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from tools.lab import ERROR_OUTPUTS, RAW_LATEX_JS, Tab, browser, jupyter_lab, open_lesson
+from tools.lessons import NOTEBOOKS
+
+FOOTER = ".mlmap-slide-footer"
+PATIENCE_SECONDS = 30  # for a slide to be drawn; only a broken one takes it all
+SHEET_COLUMNS, SHEET_ROWS, TILE_WIDTH, GUTTER = 2, 3, 960, 12
+
+# Waits until the slide is drawn and still, then describes it.
+INSPECT_JS = """async ([patience, errorOutputs]) => {
+  const panel = jupyterapp.shell.currentWidget;
+  const stage = panel.content.outerNode;
+  const cells = panel.content.widgets.filter(cell => cell.hasClass('mlmap-shown'));
+  const all = selector => cells.flatMap(cell => [...cell.node.querySelectorAll(selector)]);
+  const box = node => node.getBoundingClientRect();
+  const text = node => node.textContent.trim().slice(0, 300);
+  const deadline = performance.now() + 1000 * patience;
+  const timeIsUp = new Promise(resolve => setTimeout(resolve, 1000 * patience, false));
+
+  // The kernel takes messages in order, so its answer also follows any frame asked for before.
+  const answers = id => new Promise(resolve => {
+    const kernel = panel.sessionContext.session.kernel;
+    const header = {msg_id: crypto.randomUUID(), msg_type: 'comm_msg', session: kernel.clientId,
+                    username: '', version: '5.3', date: new Date().toISOString()};
+    const content = {comm_id: id, data: {method: 'request_state'}};
+    const request = kernel.sendShellMessage(
+      {channel: 'shell', header, content, metadata: {}, parent_header: {}});
+    request.onIOPub = message => message.content.comm_id === id && resolve(true);
+    request.done.finally(() => resolve(false));
+  });
+  const widgetIds = cells.flatMap(cell => cell.model.outputs?.toJSON() ?? [])
+    .filter(output => output.data?.['application/vnd.mlmap+json'])
+    .map(output => output.data['application/vnd.jupyter.widget-view+json']?.model_id);
+  const ask = () => Promise.all(widgetIds.map(id => Promise.race([answers(id), timeIsUp])));
+  const liveCount = () => all('.mlmap:has([data-mlmap=live])').length;
+  const typeset = () => cells.every(cell => !cell.isPlaceholder()
+    && (cell.model.type !== 'markdown' || cell.node.querySelector('.jp-RenderedMarkdown > *')))
+    && all('.jp-RenderedMarkdown').every(
+      node => node.querySelector('mjx-container') || !/\\$[^$]+\\$/.test(node.textContent))
+    && document.fonts.status === 'loaded' && all('img').every(image => image.complete);
+  const layout = () => String([cells.map(cell => box(cell.node).height),
+                               all('canvas').map(canvas => canvas.width)]);
+
+  let answered = (await ask()).every(Boolean);
+  for (let before, stillFrames = 0; stillFrames < 3 && performance.now() < deadline; ) {
+    await new Promise(requestAnimationFrame);
+    const drawn = typeset() && (!answered || liveCount() >= widgetIds.length);
+    stillFrames = drawn && layout() === before ? stillFrames + 1 : 0;
+    before = layout();
+  }
+
+  const problems = all(errorOutputs).map(text).filter(Boolean).map(t => `error output: ${t}`);
+  if (!answered) problems.push('dead widget: the kernel does not answer it');
+  else if (liveCount() < widgetIds.length) problems.push('dead widget: it is not live');
+  const tooTall = stage.scrollHeight - stage.clientHeight;
+  if (tooTall > 1) problems.push(`overflow: ${tooTall} px too tall`);
+  const right = box(stage).right - parseFloat(getComputedStyle(stage).paddingRight);
+  const SCROLLERS = '.cm-scroller, pre, mjx-container[display], .jp-OutputArea-output, .mlmap';
+  const tooWide = Math.round(Math.max(0,
+    ...all(SCROLLERS).map(node => node.scrollWidth - node.clientWidth),
+    ...all('mjx-math, table, img, button, canvas').map(node => box(node).right - right)));
+  if (tooWide > 2) problems.push(`overflow: ${tooWide} px too wide`);
+  const heading = all('h1, h2, h3, h4')[0];
+  return {heading: heading ? text(heading).replace('¶', '') : '(no heading)', problems};
+}"""
+
+
+@dataclass(frozen=True)
+class Slide:
+    number: int
+    heading: str
+    problems: list[str]
+
+    def __str__(self) -> str:
+        return f"{self.number:2} {self.heading}: {'; '.join(self.problems) or 'ok'}"
+
+
+@contextlib.contextmanager
+def presenting(tab: Tab) -> Iterator[None]:
+    """Start the show with the toolbar's command, and stop it afterwards."""
+
+    def switch(command: str) -> None:
+        # The server remembers whether a show is on, and would start one in the next page.
+        with tab.page.expect_response(
+            lambda response: response.request.method == "PUT" and "slideshow" in response.url
+        ):
+            tab.command(command)
+
+    switch("deck:toggle")
+    try:
+        tab.page.wait_for_selector(FOOTER)
+        yield
+    finally:
+        if tab.page.evaluate("'jpDeckMode' in document.body.dataset"):
+            switch("deck:stop")
+
+
+def position(tab: Tab) -> tuple[int, int]:
+    """The number of the slide on show, and of the step (a slide or a fragment), from 1."""
+    script = f"""() => {{
+      const footer = document.querySelector('{FOOTER}');
+      return [parseInt(footer.querySelector('output').value), Number(footer.dataset.step)];
+    }}"""
+    return tuple(tab.page.evaluate(script))
+
+
+def inspect(tab: Tab, patience: float = PATIENCE_SECONDS) -> Slide:
+    """Wait until the slide on show is drawn, and say what is wrong with it."""
+    found = tab.page.evaluate(INSPECT_JS, [patience, ERROR_OUTPUTS])
+    latex = tab.page.locator(".mlmap-shown").evaluate_all(f"cells => cells.flatMap({RAW_LATEX_JS})")
+    problems = [
+        *found["problems"],
+        *(f"raw LaTeX: {text}" for text in latex),
+        *(f"page error: {text}" for text in tab.page_errors),
+        *(f"outside request: {url}" for url in dict.fromkeys(tab.outside_requests)),
+    ]
+    # Each is reported once, on the first slide that is reached after it happened.
+    tab.page_errors.clear()
+    tab.outside_requests.clear()
+    return Slide(position(tab)[0], found["heading"], problems)
+
+
+def walk(tab: Tab, patience: float = PATIENCE_SECONDS) -> Iterator[Slide]:
+    """Press a clicker through the whole show, stopping at each slide when it is complete."""
+    with presenting(tab):
+        tab.page.keyboard.press("Home")
+        steps = int(tab.page.locator(FOOTER).get_attribute("data-steps") or 0)
+        for step in range(1, steps + 1):
+            if position(tab)[1] != step:
+                raise RuntimeError(f"PageDown did not lead to step {step} of {steps}")
+            if not tab.page.evaluate(
+                "!!document.querySelector('.mlmap-on-slide:not(.mlmap-shown)')"
+            ):
+                yield inspect(tab, patience)
+            tab.page.keyboard.press("PageDown")
+
+
+def save_contact_sheets(pictures: list[Path], stem: Path) -> Iterator[Path]:
+    per_sheet = SHEET_COLUMNS * SHEET_ROWS
+    for start in range(0, len(pictures), per_sheet):
+        tiles = [Image.open(path).convert("RGB") for path in pictures[start : start + per_sheet]]
+        width, height = TILE_WIDTH, TILE_WIDTH * tiles[0].height // tiles[0].width
+        size = (SHEET_COLUMNS * (width + GUTTER), SHEET_ROWS * (height + GUTTER))
+        sheet = Image.new("RGB", size, "gray")
+        for index, tile in enumerate(tiles):
+            row, column = divmod(index, SHEET_COLUMNS)
+            corner = (
+                column * (width + GUTTER) + GUTTER // 2,
+                row * (height + GUTTER) + GUTTER // 2,
+            )
+            sheet.paste(tile.resize((width, height), Image.Resampling.LANCZOS), corner)
+        path = stem.with_name(f"{stem.name}-sheet-{start // per_sheet + 1}.png")
+        sheet.save(path, compress_level=1)
+        yield path
+
+
+def screen_size(text: str) -> tuple[int, int]:
+    width, height = map(int, text.lower().split("x"))
+    return width, height
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.slides", description=__doc__)
+    parser.add_argument("name", metavar="NAME", help="a lesson, such as 00_start_here")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--size", type=screen_size, default="1280x720", metavar="WIDTHxHEIGHT")
+    parser.add_argument("--dark", action="store_true")
+    arguments = parser.parse_args()
+    name = Path(arguments.name).stem
+    if not (NOTEBOOKS / f"{name}.ipynb").exists():
+        parser.error(f"{name} is not built. Run: python -m tools.build_notebooks {name}")
+
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    theme = "dark" if arguments.dark else "light"
+    stem = f"{name}-{arguments.size[1]}-{theme}"
+    pictures, failures = [], 0
+    with (
+        jupyter_lab() as server,
+        browser() as chromium,
+        open_lesson(chromium, server, name, viewport=arguments.size, theme=theme) as tab,
+    ):
+        for slide in walk(tab):
+            pictures.append(arguments.out / f"{stem}-{slide.number:02}.png")
+            tab.page.screenshot(path=pictures[-1])
+            failures += bool(slide.problems)
+            print(slide, flush=True)
+    print(*save_contact_sheets(pictures, arguments.out / stem), sep="\n")
+    print(f"{failures} of {len(pictures)} slides have problems.")
+    return int(bool(failures))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
