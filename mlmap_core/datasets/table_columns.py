@@ -1,0 +1,100 @@
+"""The last step in reading a table: from a column of text cells to numbers or labels."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+MISSING = re.compile(r"|n/?a|#n/a|<na>|nan|null|\?+|\*{2,}", re.IGNORECASE)
+# Among labels these may mean something: a blood group is + or -, and a pet may be "none".
+NO_NUMBER = re.compile(r"[-–—.*]+|none|missing|n\.a\.?|#[a-z/0]+[!?]", re.IGNORECASE)
+GROUPING = "'’ \xa0\u202f\u2009"
+
+
+def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{GROUPING}]\d{{3}})+)"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+    sign = r"(?:[-+−]?(?:[$€£][ \xa0]?)?|[$€£]-)"
+    return re.compile(rf"{sign}{digits}(?:[ \xa0\u202f]?[$€£%])?|[-+]?[iI]nf")
+
+
+NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+
+
+def is_number(cell: str) -> bool:
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return not (is_number(cell) or MISSING.fullmatch(cell) or NO_NUMBER.fullmatch(cell))
+
+
+class Column:
+    """The cells under one name, and which decimal marks would make numbers of them all."""
+
+    def __init__(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> None:
+        self.name, self.cells, self.lines = name, cells, lines
+        distinct = dict.fromkeys(cells)
+        with_points = list(filter(NUMBER["."].fullmatch, distinct))
+        others = distinct.keys() - with_points
+        with_commas = sorted(filter(NUMBER[","].fullmatch, others))
+        others.difference_update(with_commas)
+        self.numbers = with_points + with_commas
+        self.words = {cell for cell in others if is_word(cell)}
+        self.missing = {cell for cell in others if MISSING.fullmatch(cell)}
+        self.is_numeric = not self.words and (bool(self.numbers) or others == self.missing)
+        self.marks = set() if with_commas else {"."}
+        if all(map(NUMBER[","].fullmatch, with_points)):
+            self.marks.add(",")
+
+    @property
+    def is_mostly_numeric(self) -> bool:
+        if not self.words or not self.numbers:
+            return bool(self.numbers)
+        word_count = sum(cell in self.words for cell in self.cells)
+        return word_count <= sum(map(is_number, self.cells))
+
+    def locate(self, cell: str) -> str:
+        return f"{cell!r} on line {self.lines[self.cells.index(cell)]}"
+
+    def as_labels(self) -> pd.Series:
+        return pd.Series([np.nan if cell in self.missing else cell for cell in self.cells])
+
+    def as_numbers(self, file_mark: str | None, *, trust_points: bool) -> pd.Series:
+        """Convert the cells. `file_mark` settles a number such as 1,234 that reads both ways."""
+        mark = self._decimal_mark(file_mark, trust_points)
+        spelling = str.maketrans(
+            {",": None, ".": None, mark: ".", "−": "-"} | dict.fromkeys("$€£" + GROUPING)
+        )
+        text = "|".join(self.numbers).translate(spelling)
+        is_whole = not re.search(r"[^-+|\d]|\d{19}", text)
+        convert = int if is_whole else _percentage if "%" in text else float
+        values = dict(zip(self.numbers, map(convert, text.split("|")), strict=False))
+        return pd.Series([values.get(cell, np.nan) for cell in self.cells])
+
+    def _decimal_mark(self, file_mark: str | None, trust_points: bool) -> str:
+        if len(self.marks) == 1:
+            return next(iter(self.marks))
+        if not self.marks:
+            comma, point = (
+                next(cell for cell in self.numbers if not NUMBER[mark].fullmatch(cell))
+                for mark in ".,"
+            )
+            raise ValueError(
+                f"The column {self.name!r} mixes decimal marks: {self.locate(point)} and "
+                f"{self.locate(comma)}. Use one of them throughout."
+            )
+        doubtful = [cell for cell in self.numbers if "," in cell or "." in cell]
+        if not doubtful or (trust_points and not any("," in cell for cell in doubtful)):
+            return "."
+        if file_mark is None:
+            raise ValueError(
+                f"In the column {self.name!r}, {self.locate(doubtful[0])} could have a decimal "
+                "mark or a thousands separator. Give read_table decimal=',' or decimal='.'."
+            )
+        return file_mark
+
+
+def _percentage(number: str) -> float:
+    return float(number[:-1]) / 100 if number.endswith("%") else float(number)
