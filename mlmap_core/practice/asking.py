@@ -1,0 +1,56 @@
+"""Putting a question on the page, and marking the answer."""
+
+import functools
+import math
+
+from mlmap_core.practice import catalog
+from mlmap_core.practice.questions import ChoiceQuestion, NumberQuestion, Question
+from mlmap_core.practice.typed_numbers import read_number
+from mlmap_core.widgets.cell_widget import CellWidget
+from mlmap_core.widgets.question import Marking, QuestionWidget
+
+
+def question(name: str) -> QuestionWidget:
+    """The question of this name. Make it the last line of a cell to show it."""
+    asked = catalog.find(Question, name)
+    if isinstance(asked, ChoiceQuestion):
+        options = [option.text for option in asked.options]
+        mark = functools.partial(_mark_choice, asked)
+    else:
+        options, mark = [], functools.partial(_mark_number, asked)
+    show_case = functools.partial(_show_case, asked) if asked.explorer else None
+    return QuestionWidget(asked.prompt, options, mark=mark, show_case=show_case)
+
+
+def _mark_choice(asked: ChoiceQuestion, chosen: int | None) -> Marking:
+    answer = [option.correct for option in asked.options].index(True)
+    return Marking(chosen == answer, answer, [option.explanation for option in asked.options])
+
+
+def _mark_number(asked: NumberQuestion, typed: str) -> Marking:
+    value = read_number(typed)
+    correct = asked.is_close(value, asked.answer)
+    explanations = [asked.explanation]
+    nearest = min(asked.mistakes, key=lambda mistake: abs(mistake - value), default=None)
+    if not correct and nearest is not None and asked.is_close(value, nearest):
+        explanations.append(asked.mistakes[nearest])
+    # One digit finer than the tolerance.
+    decimals = 1 - math.floor(math.log10(asked.tolerance)) if asked.tolerance else 12
+    shown = f"{round(asked.answer, decimals) + 0.0:.10g}".replace("-", "−")
+    return Marking(correct, shown, explanations)
+
+
+def _show_case(asked: Question, widget: CellWidget) -> bool:
+    # Imported here so that a question with no explorer never loads matplotlib.
+    from mlmap_core.widgets.explorer import Explorer
+
+    explorer = Explorer.nearest(str(asked.explorer), widget)
+    if explorer is None:
+        return False
+    if asked.preset is None:
+        explorer.show_case(**asked.params)
+    else:
+        explorer.preset(asked.preset)
+        if asked.params:
+            explorer.set(**asked.params)
+    return True

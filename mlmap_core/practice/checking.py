@@ -1,0 +1,124 @@
+"""The four things a student does with an exercise. None of them raises."""
+
+import inspect
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from IPython.display import display
+
+from mlmap_core.practice import catalog, values
+from mlmap_core.practice.diagnosis import Status, Trial, argument_names, diagnose, failing_line
+from mlmap_core.practice.exercises import Exercise, Function
+from mlmap_core.practice.notes import Listing, Note, table
+
+
+@dataclass
+class Progress:
+    status: Status = "not started"
+    hints_given: int = 0
+
+
+_progress: dict[str, Progress] = {}
+
+
+def check(function: Function) -> None:
+    """Try your function on several inputs, and say whether it is right or what went wrong."""
+    _respond(function, lambda exercise, progress: _check(exercise, progress, function))
+
+
+def hint(function: Function) -> None:
+    """Show a hint for the exercise. Ask again for another."""
+    _respond(function, _hint)
+
+
+def solution(function: Function) -> None:
+    """Show one solution of the exercise. Your own function stays as it is."""
+    _respond(function, _solution)
+
+
+def report() -> None:
+    """List the exercises of the lessons that this kernel has worked on, as last checked."""
+    exercises = catalog.by_name(Exercise)
+    begun = {lesson for name, (lesson, _) in exercises.items() if name in _progress}
+    rows = [
+        (name, _progress.get(name, Progress()).status)
+        for name, (lesson, _) in exercises.items()
+        if lesson in begun
+    ]
+    if not rows:
+        advice = "Run the cells of the exercises, then this one."
+        display(Note("not started", "Nothing has been checked since the kernel started.", [advice]))
+        return
+    solved = sum(status == "solved" for _, status in rows)
+    tone = "solved" if solved == len(rows) else "not started"
+    display(Note(tone, f"Exercises solved: {solved} of {len(rows)}", [table([*rows])]))
+
+
+def _respond(function: Function, write: Callable[[Exercise, Progress], Note]) -> None:
+    if not callable(function):
+        advice = "Give its name alone, with no quotes around it and no brackets after it."
+        display(Note("not yet", "This needs the function itself.", [advice]))
+        return
+    try:
+        exercise = catalog.find(Exercise, getattr(function, "__name__", type(function).__name__))
+    except LookupError as error:
+        advice = "An exercise is found by its function's name, so keep the name it came with."
+        display(Note("not yet", str(error), [advice]))
+        return
+    display(write(exercise, _progress.setdefault(exercise.name, Progress())))
+
+
+def _check(exercise: Exercise, progress: Progress, function: Function) -> Note:
+    verdict = diagnose(exercise, function)
+    progress.status = verdict.status
+    state = {"solved": "solved", "not yet": "not right yet", "not started": "not started yet"}
+    blocks = [verdict.message]
+    if verdict.failure is not None:
+        blocks += _evidence(exercise, function, verdict.failure)
+    if verdict.status != "solved" and exercise.hints:
+        blocks.append(f"For a hint, run `practice.hint({exercise.name})`.")
+    return Note(verdict.status, f"`{exercise.name}` is {state[verdict.status]}.", blocks)
+
+
+def _evidence(exercise: Exercise, function: Function, failure: Trial) -> list[str]:
+    expected, actual = failure.expected, failure.actual
+    names = argument_names(exercise, failure.case)
+    rows = [(name, values.show(value, 12)) for name, value in zip(names, failure.case, strict=True)]
+    # More digits only where five would hide the difference.
+    looks_right = values.show(actual.value) == values.show(expected.value)
+    digits = 10 if looks_right and actual.changed_argument is None else 5
+    if expected.error is not None:
+        rows.append(("expected", type(expected.error).__name__))
+    elif exercise.accept is None:  # otherwise the reference is one answer of many, and a spoiler
+        rows.append(("expected", values.show(expected.value, digits)))
+    if actual.error is None:
+        rows.append(("returned", values.show(actual.value, digits)))
+    else:
+        rows.append(("raised", f"{type(actual.error).__name__}: {str(actual.error).strip()[:300]}"))
+        if frame := failing_line(function, actual.error):
+            rows.append((f"at line {frame.lineno}", frame.line or f"in {frame.name}"))
+    if actual.printed.strip():
+        lines = [line[:200] for line in actual.printed.strip().splitlines()]
+        rows.append(("printed", "\n".join(lines if len(lines) <= 8 else [*lines[:7], "..."])))
+    return [table(rows)]
+
+
+def _hint(exercise: Exercise, progress: Progress) -> Note:
+    total = len(exercise.hints)
+    given = progress.hints_given = min(progress.hints_given + 1, total)
+    blocks = [f"{number}. {text}" for number, text in enumerate(exercise.hints[:given], start=1)]
+    if given < total:
+        blocks.append("Run this again for another hint.")
+    else:
+        blocks.append(f"To see a solution, run `practice.solution({exercise.name})`.")
+    title = f"Hint {given} of {total}" if total else "There are no hints"
+    return Note("help", f"{title} for `{exercise.name}`", blocks)
+
+
+def _solution(exercise: Exercise, progress: Progress) -> Note:
+    try:
+        source = textwrap.dedent(inspect.getsource(exercise.solution))
+    except OSError:
+        return Note("help", f"The source of the solution to `{exercise.name}` is not available.")
+    return Note("help", f"One solution to `{exercise.name}`", [Listing(source.rstrip())])
