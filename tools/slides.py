@@ -85,24 +85,25 @@ class Slide:
         return f"{self.number:2} {self.heading}: {'; '.join(self.problems) or 'ok'}"
 
 
+def show_switched(tab: Tab) -> contextlib.AbstractContextManager:
+    """Wait until the server has noted that a show began or ended: the next page will follow it."""
+    return tab.page.expect_response(
+        lambda response: response.request.method == "PUT" and "slideshow" in response.url
+    )
+
+
 @contextlib.contextmanager
 def presenting(tab: Tab) -> Iterator[None]:
     """Start the show with the toolbar's command, and stop it afterwards."""
-
-    def switch(command: str) -> None:
-        # The server remembers whether a show is on, and would start one in the next page.
-        with tab.page.expect_response(
-            lambda response: response.request.method == "PUT" and "slideshow" in response.url
-        ):
-            tab.command(command)
-
-    switch("deck:toggle")
+    with show_switched(tab):
+        tab.command("deck:toggle")
     try:
-        tab.page.wait_for_selector(FOOTER)
+        tab.page.wait_for_selector(".jp-Deck")
         yield
     finally:
         if tab.page.evaluate("'jpDeckMode' in document.body.dataset"):
-            switch("deck:stop")
+            with show_switched(tab):
+                tab.command("deck:stop")
 
 
 def position(tab: Tab) -> tuple[int, int]:
