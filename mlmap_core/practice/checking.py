@@ -41,7 +41,7 @@ def report() -> None:
     """List the exercises of the lessons that this kernel has worked on, as last checked."""
     exercises = catalog.by_name(Exercise)
     begun = {lesson for name, (lesson, _) in exercises.items() if name in _progress}
-    rows = [
+    rows: list[tuple[str, str]] = [
         (name, _progress.get(name, Progress()).status)
         for name, (lesson, _) in exercises.items()
         if lesson in begun
@@ -52,7 +52,7 @@ def report() -> None:
         return
     solved = sum(status == "solved" for _, status in rows)
     tone = "solved" if solved == len(rows) else "not started"
-    display(Note(tone, f"Exercises solved: {solved} of {len(rows)}", [table([*rows])]))
+    display(Note(tone, f"Exercises solved: {solved} of {len(rows)}", [table(rows)]))
 
 
 def _respond(function: Function, write: Callable[[Exercise, Progress], Note]) -> None:

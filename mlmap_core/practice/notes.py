@@ -19,7 +19,7 @@ _CARD = (
 )
 _LISTING = (
     "margin: 0.4em 0; padding: 0.5em 0.8em; white-space: pre-wrap; font-size: 0.93em; "
-    "background: var(--jp-cell-editor-background, #f5f5f5)"
+    "word-break: normal; background: var(--jp-cell-editor-background, #f5f5f5)"
 )
 
 

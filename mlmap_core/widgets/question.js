@@ -46,6 +46,7 @@ class Card {
     const prompt = element("div", "mlmap-prompt", { innerHTML: model.get("prompt") });
     const actions = element("div", "mlmap-actions");
     actions.append(this.input, this.commitButton, this.pollButton, this.caseButton, this.status);
+    this.footer = this.options.length ? actions : element("div", "mlmap-actions");
     // What was answered stays where it was, and the explanation opens beneath it.
     if (this.options.length) this.root.append(prompt, this.grid, this.feedback, actions);
     else this.root.append(prompt, actions, this.feedback);
@@ -99,8 +100,9 @@ class Card {
 
   commit() {
     if (this.result || this.waiting || !this.live) return;
-    if (this.options.length && this.chosen === null && !this.poll.rounds.length) {
-      this.update({ problem: "Choose an answer first." });
+    if (this.options.length && this.chosen === null && !this.poll.hasVotes) {
+      const alternative = this.poll.rounds.length ? ", or type the counts" : "";
+      this.update({ problem: `Choose an answer first${alternative}.` });
       return;
     }
     const answer = this.options.length ? this.chosen : this.input.value;
@@ -113,6 +115,8 @@ class Card {
     const hadFocus = this.root.contains(document.activeElement);
     if (this.options.length) this.chosen = given ?? this.poll.favouriteMistake(answer);
     else this.input.value = given;
+    this.footer.append(this.caseButton, this.status);
+    this.root.append(this.footer);
     this.update({ waiting: false, problem: "" });
     this.explain();
     // Off the buttons and fields, the arrow keys and the space bar turn slides again.

@@ -24,6 +24,10 @@ class Poll {
     return this.model.get("votes");
   }
 
+  get hasVotes() {
+    return sum(this.rounds.flat()) > 0;
+  }
+
   save(rounds) {
     this.model.set("votes", rounds);
     this.model.save_changes();
@@ -75,8 +79,9 @@ class Poll {
         if (!step || event.shiftKey) return;
         event.preventDefault();
         const next = cells[option + step]?.input;
-        if (next) next.select(), next.focus();
-        else if (step > 0) this.grid.dispatchEvent(new Event("counted"));
+        next?.focus();
+        next?.select();
+        if (!next && step > 0) this.grid.dispatchEvent(new Event("counted"));
       };
       const bar = element("span", "mlmap-bar");
       const track = element("span", "mlmap-track");

@@ -1,0 +1,163 @@
+"""Questions as a student and a lecturer use them, in JupyterLab."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tools import lab
+
+# The longest texts that the manual promises will fit a slide.
+SETUP = r"""
+from mlmap_core import practice
+from mlmap_core.practice import ChoiceQuestion, NumberQuestion, Option
+
+def filled(start, length):
+    return (start + " and so the words go on" * 10)[:length]
+
+practice.add(
+    ChoiceQuestion(
+        name="pick",
+        prompt=filled(r"Is $\mu$ worth $5 or $10 <b>", 180),
+        options=[
+            Option(filled(f"$x_{i}$", 70), filled(f"Reason {i} is $y^{i}$", 220), correct=i == 2)
+            for i in range(5)
+        ],
+    ),
+    NumberQuestion(
+        name="guess", prompt="How much?", answer=6 / 19, explanation="The mode.",
+        mistakes={0.6: "That is the MLE."}, explorer="blank", params={"heads": 7},
+    ),
+)
+"""
+CELLS = [SETUP, 'practice.question("pick")', 'practice.question("guess")']
+EXPLORER = """
+import mlmap_core as mm
+
+class Blank(mm.Scene):
+    def setup(self, figure): ...
+    def draw(self, p): ...
+    def describe(self, p): return "Nothing."
+
+def blank(heads=1):
+    return mm.Explorer(Blank(), blank, heads=heads)
+
+explorer = blank()
+"""
+PATIENCE = {"timeout": 30_000}
+
+
+@pytest.fixture(scope="module")
+def notebook(chromium, server):
+    with lab.open_cells(chromium, server, CELLS, run=False, viewport=(1400, 1600)) as tab:
+        yield tab
+
+
+@pytest.fixture
+def tab(notebook):
+    """The notebook, with its questions asked afresh."""
+    notebook.command("notebook:clear-all-cell-outputs")
+    notebook.run_all()
+    expect(notebook.page.locator('.mlmap-card[data-mlmap="live"]')).to_have_count(2, **PATIENCE)
+    yield notebook
+    assert notebook.problems() == []
+
+
+def cards(tab):
+    return tab.page.locator(".mlmap-card").all()
+
+
+def press(tab, keys):
+    for key in keys.split():
+        tab.page.keyboard.press(key)
+
+
+def run_in_kernel(tab, code):
+    script = (
+        f"code => {lab.SESSION}.kernel.requestExecute({{code}}).done.then(r => r.content.status)"
+    )
+    assert tab.page.evaluate(script, code) == "ok"
+
+
+def take_poll(tab, card):
+    card.get_by_role("button", name="Show of hands").click()
+    press(tab, "3 Enter 5 Enter 2 Enter Enter 0 Enter")
+    press(tab, "Enter 1 Enter 1 Enter 6 Enter 2 Enter Enter")
+    press(tab, "Enter")
+    expect(card).to_contain_text("It is C.", **PATIENCE)
+    expect(card.locator(".mlmap-feedback mjx-container")).to_have_count(2, **PATIENCE)
+
+
+def test_a_choice_from_the_keyboard(tab):
+    card, _ = cards(tab)
+    cells = tab.page.locator(".jp-Notebook .jp-Cell").count()
+    expect(card.locator("mjx-container")).to_have_count(6, **PATIENCE)
+    expect(card).to_contain_text("worth $5 or $10 <b>")
+    assert "Reason" not in card.inner_html()
+    card.locator(".mlmap-option").first.focus()
+    press(tab, "Tab Space")
+    expect(card.locator('[aria-pressed="true"] .mlmap-letter')).to_have_text("B")
+    press(tab, "d d a Enter")
+    expect(card).to_contain_text("Not A. Reason 0", **PATIENCE)
+    expect(card).to_contain_text("It is C. Reason 2")
+    expect(card.locator(".mlmap-feedback")).to_be_focused()
+    press(tab, "e")
+    expect(card).to_contain_text("Not E. Reason 4")
+    assert tab.page.locator(".jp-Notebook .jp-Cell").count() == cells
+
+
+def test_a_number_and_an_explorer_that_is_run_later(tab):
+    _, card = cards(tab)
+    field = card.get_by_role("textbox")
+    field.fill("six")
+    press(tab, "Enter")
+    expect(card).to_contain_text("Type one number", **PATIENCE)
+    expect(field).to_have_value("six")
+    field.fill("60%")
+    press(tab, "Enter")
+    expect(card).to_contain_text("Not 60%. That is the MLE.", **PATIENCE)
+    expect(card).to_contain_text("run the explorer’s cell", **PATIENCE)
+    run_in_kernel(tab, EXPLORER)
+    press(tab, "Tab Enter")
+    expect(card).to_contain_text("now shows this case", **PATIENCE)
+    run_in_kernel(tab, "assert explorer.params.heads == 7; explorer.close()")
+
+
+def test_two_rounds_of_a_poll_and_the_reveal_fit_a_slide(tab):
+    card, _ = cards(tab)
+    card.evaluate("card => { card.style.cssText = '--mlmap-font-size: 22px; width: 1180px' }")
+    take_poll(tab, card)
+    shares = card.locator(".mlmap-share").all_text_contents()
+    assert shares == ["30%", "50%", "20%", "0%", "0%", "10%", "10%", "60%", "20%", "0%"]
+    expect(card).to_contain_text("Not D.")  # the second round's favourite mistake
+    assert card.bounding_box()["height"] <= 660
+
+
+def test_nothing_is_revealed_without_a_choice_or_a_readable_count(tab):
+    card, _ = cards(tab)
+    card.get_by_role("button", name="Commit").click()
+    expect(card).to_contain_text("Choose an answer first.")
+    card.get_by_role("button", name="Show of hands").click()
+    press(tab, "x")
+    expect(card).to_contain_text("is a whole number")
+    card.get_by_role("button", name="Reveal").click()
+    expect(card).to_contain_text("or type the counts")
+
+
+@pytest.mark.parametrize("theme", ["Dark", "Light"])
+def test_axe_finds_nothing_in_either_theme(tab, theme):
+    tab.page.emulate_media(color_scheme=theme.lower())
+    tab.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+    tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
+    take_poll(tab, cards(tab)[0])
+    found = Axe().run(tab.page, context=".mlmap-question")
+    assert found.violations_count == 0, found.generate_report()
+
+
+def test_after_a_restart_the_question_stays_and_says_what_to_do(tab):
+    card, _ = cards(tab)
+    tab.page.evaluate(f"{lab.SESSION}.kernel.restart()")
+    expect(card).to_have_attribute("data-mlmap", "dead", **PATIENCE)
+    tab.wait_until_idle()
+    expect(card).to_contain_text("Run this cell again")
+    expect(card.get_by_role("button", name="Commit")).to_be_disabled()
+    expect(card.locator(".mlmap-option")).to_have_count(5)

@@ -1,0 +1,252 @@
+import math
+import sys
+import warnings
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import special
+
+from mlmap_core import practice
+from mlmap_core.practice import Exercise
+
+
+def row_shares(z):
+    weights = np.exp(z - z.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def betting_odds(p):
+    if p == 1:
+        raise ValueError("certain")
+    return p / (1 - p)
+
+
+def even_prior():
+    return 10, 10
+
+
+def centred(x):
+    return x - x.mean(), x.mean()
+
+
+def naive(z, axis=1):
+    return np.exp(z) / np.exp(z).sum(axis=axis, keepdims=True)
+
+
+@pytest.fixture(autouse=True)
+def exercises(fresh_kernel):
+    scores = [[[0, 1, 2], [1, 1, 4]], [[3, -1]], [[1000, 999]]]
+    practice.add(
+        Exercise(
+            solution=row_shares,
+            cases=[(np.array(z, dtype=float),) for z in scores],
+            hints=["First hint.", "Second hint."],
+            mistakes={lambda z: special.softmax(z, axis=0): "Wrong axis."},
+        ),
+        Exercise(solution=betting_odds, cases=[(0.75,), (0.2,), (1.0,)]),
+        Exercise(solution=centred, cases=[(np.array([1.0, 2.0, 6.0]),)]),
+        Exercise(
+            solution=even_prior,
+            cases=[()],
+            accept=lambda result: "Lopsided." if abs(result[0] - result[1]) > 0 else None,
+        ),
+    )
+
+
+@pytest.fixture
+def said(notes):
+    """What the checker says of a function that is handed in as the named exercise."""
+
+    def check(name, function):
+        function.__name__ = name
+        assert practice.check(function) is None
+        return repr(notes[-1])
+
+    return check
+
+
+def in_place(z):
+    z -= z.max(axis=1, keepdims=True)
+    return naive(z)
+
+
+def unfinished(z):
+    raise NotImplementedError
+
+
+def forgets_to_return(z):
+    row_shares(z)
+
+
+def exact_odds(p):
+    if p >= 1:
+        raise ValueError
+    return Fraction(p) / (1 - Fraction(p))
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("row_shares", lambda scores: special.softmax(scores, axis=1)),
+        ("row_shares", lambda z: row_shares(z).tolist()),
+        ("row_shares", lambda z, extra=1: row_shares(z).astype(np.float32)),
+        ("betting_odds", exact_odds),
+        ("centred", lambda x: [[-2, -1, 3], 3]),
+        ("even_prior", lambda: [3, 3]),
+    ],
+)
+def test_any_correct_solution_passes(said, name, function):
+    assert "is solved" in said(name, function)
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "diagnosis"),
+    [
+        ("row_shares", lambda z: None, "not started"),
+        ("row_shares", unfinished, "not started"),
+        ("row_shares", forgets_to_return, "`return` missing"),
+        ("row_shares", lambda z: naive(z, axis=0), "Wrong axis."),
+        ("row_shares", lambda z: naive(z), "overflows"),
+        ("row_shares", in_place, "changes its argument `z`"),
+        ("row_shares", lambda z: -naive(z), "sign is flipped"),
+        ("row_shares", lambda z: 2 * row_shares(z), "2 times"),
+        ("row_shares", lambda z: row_shares(z) - 1, "too small by 1"),
+        ("row_shares", lambda z: row_shares(z).round(5), "very close"),
+        ("row_shares", lambda z: row_shares(z).T, "transposed"),
+        ("row_shares", lambda z: row_shares(z).sum(axis=0), "shape `(3,)`, and should"),
+        ("row_shares", lambda z: z * math.nan, "has a `nan`"),
+        ("row_shares", lambda z: (z + 1) / 0, "is infinite"),
+        ("row_shares", lambda z: [[1], [2, 3]], "should return an array of shape `(2, 3)`"),
+        ("row_shares", lambda z: (row for row in z), "type `generator`"),
+        ("row_shares", lambda z: row_shares(z) + 1j, "should return"),
+        ("row_shares", lambda: 1, "`def row_shares(z):`"),
+        ("row_shares", lambda z: sys.exit(), "SystemExit"),
+        ("betting_odds", lambda p: "3.0", "returns text"),
+        ("betting_odds", lambda p: 10**400, "not right yet"),
+        ("betting_odds", lambda p: [3.0], "should return one number"),
+        ("betting_odds", lambda p: p / (1 - p), "should raise `ValueError`"),
+        ("betting_odds", lambda p: 3.0, "passes 1 of the 3"),
+        ("centred", lambda x: x - x.mean(), "a tuple (an array of shape `(3,)`, one number)"),
+        ("centred", lambda x: (x, 3), "by hand"),
+        ("even_prior", lambda: (1, 2), "Lopsided."),
+        ("even_prior", lambda: 5, "should return a tuple of length 2"),
+        ("even_prior", lambda: (math.nan, 1), "has a `nan`"),
+    ],
+)
+def test_a_wrong_function_is_told_why(said, name, function, diagnosis):
+    text = said(name, function)
+    assert diagnosis in text
+    assert "is solved" not in text
+    assert " at 0x" not in text
+
+
+def test_the_first_failing_case_is_shown_with_both_values(said):
+    text = said("betting_odds", lambda p: 3.0)
+    assert "    p         0.2\n    expected  0.25\n    returned  3" in text
+
+
+def test_a_small_difference_is_shown_with_enough_digits(said):
+    assert "returned  3.00001" in said("betting_odds", lambda p: 3.00001)
+
+
+def test_an_open_exercise_does_not_give_its_reference_away(said):
+    assert "10" not in said("even_prior", lambda: (1, 2))
+
+
+def test_an_error_points_at_the_students_line_and_not_into_numpy(said):
+    def attempt(z):
+        total = np.sum(z, axis=5)
+        return z / total
+
+    text = said("row_shares", attempt)
+    assert f"at line {attempt.__code__.co_firstlineno + 1}  total = np.sum(z, axis=5)" in text
+    assert "AxisError" in text
+
+
+def test_prints_and_warnings_stay_inside_the_note(said, capsys, recwarn):
+    def noisy(z):
+        print("so far", z.shape)
+        warnings.warn("careful", stacklevel=1)
+        return naive(z)
+
+    assert "printed   so far (1, 2)" in said("row_shares", noisy)
+    assert capsys.readouterr() == ("", "")
+    assert not recwarn
+
+
+def test_a_harmless_overflow_passes_with_a_remark(said):
+    text = said("row_shares", lambda z: row_shares(z) + 0 * (1 / np.exp(z)))
+    assert "is solved" in text and "overflow" in text
+
+
+def test_a_changed_argument_does_not_spoil_the_next_check(said):
+    assert said("row_shares", in_place) == said("row_shares", in_place)
+
+
+def test_the_stop_button_still_works(said):
+    def interrupted(z):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        said("row_shares", interrupted)
+
+
+def test_a_students_text_stays_text(said, notes):
+    said("betting_odds", lambda p: "<img src=x>")
+    assert "&lt;img" in notes[-1]._repr_html_() and "<img" not in notes[-1]._repr_html_()
+
+
+@pytest.mark.parametrize("command", [practice.check, practice.hint, practice.solution])
+def test_a_wrong_argument_gets_advice_and_no_traceback(command, notes):
+    def Row_share(z): ...
+
+    command(Row_share)
+    command("row_shares")
+    command(None)
+    assert "Did you mean `row_shares`?" in repr(notes[0])
+    assert all("the function itself" in repr(note) for note in notes[1:])
+
+
+def test_hints_come_one_at_a_time(notes):
+    for _ in range(3):
+        practice.hint(row_shares)
+    first, second, third = map(repr, notes)
+    assert "First hint." in first and "Second hint." not in first
+    assert "Second hint." in second and "practice.solution(row_shares)" in second
+    assert third == second
+
+
+def test_the_solution_is_shown_as_source(notes):
+    practice.solution(betting_odds)
+    assert "return p / (1 - p)" in repr(notes[-1])
+
+
+def test_the_report_follows_the_latest_check_of_each_exercise(said, notes):
+    practice.report()
+    assert "Nothing has been checked" in repr(notes[-1])
+    practice.check(row_shares)
+    practice.check(betting_odds)
+    said("betting_odds", lambda p: p)
+    practice.report()
+    assert [" ".join(line.split()) for line in repr(notes[-1]).splitlines()] == [
+        "○ Exercises solved: 1 of 4",
+        "row_shares solved",
+        "betting_odds not yet",
+        "centred not started",
+        "even_prior not started",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"solution": lambda: 1}, "def"),
+        ({"cases": [0.5]}, "tuple"),
+        ({"cases": []}, "needs cases"),
+        ({"hints": "one"}, "list"),
+    ],
+)
+def test_a_badly_written_exercise_is_refused(changes, cause):
+    with pytest.raises(ValueError, match=cause):
+        Exercise(**{"solution": betting_odds, "cases": [(0.5,)], **changes})
