@@ -11,6 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
+from jupytext.myst import MystMetadataParsingError
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
@@ -27,11 +28,14 @@ class BuildError(Exception):
     """A lesson that cannot be shipped as it is."""
 
 
-def execute(notebook: NotebookNode) -> None:
-    """Run the cells in an empty folder, where a lesson can neither find nor leave a file."""
-    # Matplotlib's first import on a machine may report on stderr that it is listing fonts.
+def list_fonts() -> None:
+    """Matplotlib does this once on a machine, and may say so on stderr. Not in a lesson, then."""
     import matplotlib.font_manager  # noqa: F401
 
+
+def execute(notebook: NotebookNode) -> None:
+    """Run the cells in an empty folder, where a lesson can neither find nor leave a file."""
+    list_fonts()
     client = NotebookClient(
         notebook,
         timeout=600,
@@ -68,7 +72,7 @@ def render(source: Path) -> bytes:
     """The executed notebook of a source file."""
     try:
         notebook = read_source(source)
-    except ValueError as error:
+    except (ValueError, MystMetadataParsingError) as error:
         raise BuildError(str(error)) from None
     execute(notebook)
     for cell in notebook.cells:

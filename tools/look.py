@@ -9,7 +9,8 @@ from tools.lessons import NOTEBOOKS
 
 SCROLLER = ".jp-NotebookPanel .jp-WindowedPanel-outer"
 OVERLAP = 120  # pixels that one screenshot shares with the next
-WIDGETS_DRAWN_JS = """() => [...document.querySelectorAll('.jp-OutputArea-output')].every(output => {
+WIDGETS_DRAWN_JS = """() =>
+  [...document.querySelectorAll('.jp-OutputArea-output')].every(output => {
   const box = output.getBoundingClientRect();
   if (box.bottom < 0 || box.top > innerHeight) return true;
   if (output.textContent.startsWith('Loading widget')) return false;
