@@ -80,6 +80,9 @@ class CellWidget(ipywidgets.VBox):
             close_family(self)
             del self._repr_mimebundle_  # ipywidgets hides the method of a closed widget
 
+    def __del__(self) -> None:
+        """Nothing to do: an open widget is never collected, except as Python exits."""
+
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if self.comm is None:
             for member in family(self):

@@ -1,0 +1,36 @@
+"""The loss against the step number, for an animation."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from .curves import curve, dot
+
+
+def frame_steps(last: int, frames: int = 180) -> list[int]:
+    """Which steps from 0 to `last` to show: each early one, where much happens, then ever fewer."""
+    if last < frames:
+        return list(range(last + 1))
+    spread = np.rint(last * np.linspace(0, 1, frames) ** 3).astype(int)
+    return np.maximum(spread, np.arange(frames)).tolist()
+
+
+class LossCurve:
+    """The losses so far, a dot on the latest, and a level line at the best possible loss."""
+
+    def __init__(self, ax: Axes, best_role: str = "mle") -> None:
+        self.ax = ax
+        self.best = curve(ax, best_role)
+        self.line = curve(ax, "current")
+        self.head = dot(ax, "current", markersize=6, clip_on=False)
+
+    def set_data(self, losses: NDArray[np.float64], step: int, best: float | None) -> None:
+        """Call it after setting the limits. `best` is None where no optimum exists."""
+        low, high = self.ax.get_ybound()
+        shown = np.minimum(losses[: step + 1], high + (high - low))
+        self.line.set_data(np.arange(step + 1), shown)
+        self.head.set_data([step], [min(shown[-1], high)])
+        self.best.set_visible(best is not None)
+        self.best.set_data(self.ax.get_xbound(), [best or 0] * 2)

@@ -1,0 +1,58 @@
+"""The widget that shows frames, and the kernel's half of its conversation with the browser.
+
+The browser sends a request and gets exactly one reply, so it always knows how much work is
+waiting. Its half is in web/.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from .params import Params
+from .state import State
+
+WEB = Path(__file__).with_name("web")
+POSTER_WIDTH = 960
+SHARP_QUALITY = 90
+WIDEST_MOVING = 2200  # past this, a frame in motion is drawn at half size, and sharp at rest
+
+
+def read_web(*names: str) -> str:
+    """The named files of web/, joined: a widget gets its code as one module, with no build step."""
+    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
+
+
+class Picture(anywidget.AnyWidget):
+    """A canvas with its handles, player, readout and download buttons."""
+
+    _esm = read_web(
+        *("dom.js", "kernel.js", "link.js", "sliders.js", "handles.js"),
+        *("player.js", "readout.js", "view.js", "picture.js"),
+    )
+    _css = read_web("explorer.css")
+
+    # The first frame travels with the widget, so there is a picture even while the kernel is busy.
+    first = traitlets.Dict().tag(sync=True)
+    poster = traitlets.Bytes().tag(sync=True)
+    name = traitlets.Unicode().tag(sync=True)
+    sliders: Any = traitlets.List().tag(sync=True, **ipywidgets.widget_serialization)
+
+    def __init__(self, state: State, sliders: list[ipywidgets.ValueWidget]) -> None:
+        self._state = state
+        self.width = POSTER_WIDTH  # in the screen's own pixels, once the browser has said
+        self.version = 0  # of the settings, so that frames requested before a change are dropped
+        first, poster = state.frame(state.params, POSTER_WIDTH, SHARP_QUALITY)
+        first["version"] = self.version
+        super().__init__(first=first, poster=poster, name=state.name, sliders=sliders)
+
+    def frame(self, params: Params, *, at_rest: bool = False) -> tuple[dict[str, Any], bytes]:
+        halve = self.width > WIDEST_MOVING and not at_rest
+        return self._state.frame(params, self.width // 2 if halve else self.width, SHARP_QUALITY)
+
+    def send_frame(self, content: dict[str, Any], picture: bytes, **extra: Any) -> None:
+        self.send({"kind": "frame", "version": self.version, **content, **extra}, [picture])
