@@ -1,0 +1,72 @@
+"""The triangle that holds every set of three probabilities. At a corner, one of them is 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike, NDArray
+
+from .style import FAINT, GREY, INK
+
+Array = NDArray[np.float64]
+
+HEIGHT = np.sqrt(3) / 2
+CORNERS = np.array([(0, 0), (1, 0), (0.5, HEIGHT)])  # left, right, top
+
+
+def to_position(probabilities: ArrayLike) -> Array:
+    """(..., 3) probabilities as (..., 2) positions: weighted averages of the corners."""
+    return np.asarray(probabilities, dtype=float) @ CORNERS
+
+
+def coordinates(x: ArrayLike, y: ArrayLike) -> Array:
+    """The (..., 3) weights that give these positions. Outside the triangle, one is negative."""
+    third = np.asarray(y) / HEIGHT
+    second = np.asarray(x) - third / 2
+    return np.stack(np.broadcast_arrays(1 - second - third, second, third), axis=-1)
+
+
+def to_probabilities(x: float, y: float, least: float = 0) -> Array:
+    """The three probabilities, each at least `least`, whose position is nearest to (x, y)."""
+    above = coordinates(x, y) - least
+    # Lower all three by one amount, stopping each at the floor, until they sum to 1 again.
+    drop = np.max((np.cumsum(np.sort(above)[::-1]) - (1 - 3 * least)) / [1, 2, 3])
+    return np.maximum(above - drop, 0) + least
+
+
+def triangle(ax: Axes, names: Sequence[str], *, grid: bool = True, animated: bool = False) -> None:
+    """Draw the triangle as large as `ax` allows, with a name at the left, right and top corner.
+
+    The grid marks each probability in fifths. Pass `animated=True` to keep the outline above
+    moving fills.
+    """
+    wide, high = ax.bbox.size / ax.figure.dpi
+    margin = 0.26  # inches, for the names
+    side = min(wide - margin, (high - 2 * margin) / HEIGHT)
+    ax.set_xlim(0.5 - wide / side / 2, 0.5 + wide / side / 2)
+    ax.set_ylim((HEIGHT - high / side) / 2, (HEIGHT + high / side) / 2)
+    ax.set_axis_off()
+    if grid:
+        ends = [
+            np.roll(end, k)
+            for k in range(3)
+            for level in (0.2, 0.4, 0.6, 0.8)
+            for end in ([level, 1 - level, 0], [level, 0, 1 - level], [np.nan] * 3)
+        ]
+        ax.plot(*to_position(ends).T, color=FAINT, linewidth=0.6, zorder=0.5)
+    ax.plot(*CORNERS[[0, 1, 2, 0]].T, color=GREY, linewidth=1, zorder=2, animated=animated)
+    places = [("left", -9, -12), ("right", 9, -12), ("center", 0, 12)]
+    for name, corner, (align, dx, dy) in zip(names, CORNERS, places, strict=True):
+        ax.annotate(
+            name,
+            corner,
+            xytext=(dx, dy),
+            textcoords="offset points",
+            ha=align,
+            va="center",
+            color=INK,
+            fontsize=10,
+            parse_math=False,
+        )
