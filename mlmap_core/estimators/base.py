@@ -56,7 +56,7 @@ class LinearModel(BaseEstimator):
         except (TypeError, ValueError):
             _name_text_column(X)
             raise
-        usable = np.abs(features) < 1e150  # beyond this, squares overflow
+        usable = (features > -1e150) & (features < 1e150)  # beyond this, squares overflow
         if not usable.all():
             row, column = np.argwhere(~usable)[0]
             value = features[row, column]

@@ -70,6 +70,10 @@ class Classifier(ClassifierMixin, LinearModel):
         """Each class's probability, in the order of `classes_`. Shape (n, K)."""
         return softmax.softmax(self._class_scores(X))
 
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of rows whose label is predicted correctly."""
+        return super().score(X, _typed(y), sample_weight)
+
     def _class_scores(self, X: ArrayLike) -> Array:
         return self._scores(X)
 
@@ -155,16 +159,21 @@ class SoftmaxRegression(Classifier):
         return softmax.objective(X, labels, self.prior, intercept=self.fit_intercept)
 
 
+def _typed(y: ArrayLike) -> NDArray[Any]:
+    """A column that once had gaps holds its numbers or booleans as objects: restore their type."""
+    y = np.asarray(y)
+    return pd.Series(y.ravel()).infer_objects().to_numpy() if y.dtype == object else y
+
+
 def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     """The sorted classes, and each label's position among them."""
+    y = _typed(y)
     if y.dtype.kind == "f":
         finite("y", y)
     try:
         classes, labels = np.unique(y, return_inverse=True)
     except TypeError:
         raise ValueError("The labels in y mix text with numbers. Make them all one kind.") from None
-    if classes.dtype == object and not isinstance(classes[0], str):
-        classes = np.array(classes.tolist())  # numbers or booleans, from a column that had gaps
     if classes.dtype.kind == "f" and (classes % 1).any():
         raise ValueError(
             "Unknown label type: y is continuous, not a set of classes. Use LinearRegression."

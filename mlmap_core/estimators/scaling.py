@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..models.checks import Array
+from ..models.objective import row_blocks
 
 ROUNDING = 1e-14  # relative differences below this may be rounding alone
 
@@ -34,8 +35,11 @@ def has_intercept(X: Array, penalty: Array) -> bool:
 def whiten(X: Array, penalty: Array) -> Basis:
     """The basis for X, counting the prior's imaginary rows `penalty` as part of the data."""
     n, first = len(X), int(has_intercept(X, penalty))
-    columns = np.empty((n + len(penalty), X.shape[1] - first), order="F")
-    columns[:n], columns[n:] = X[:, first:], penalty[:, first:]
+    table = np.empty((n + len(penalty), X.shape[1]), order="F")
+    for rows in row_blocks(n):
+        table[:n][rows] = X[rows]
+    table[n:] = penalty
+    columns = table[:, first:]
     raw_lengths = _lengths(columns)
     means = columns[:n].mean(axis=0) * first
     columns[:n] -= means
@@ -59,8 +63,9 @@ def whiten(X: Array, penalty: Array) -> Basis:
         to_user -= null @ np.linalg.lstsq(null, to_user)[0]
     from_user = (directions[:, real] * sizes[real]).T * lengths
 
-    Z = np.empty((n, first + real.sum()), order="F")
-    np.matmul(columns[:n], rotation, out=Z[:, first:])
+    Z = table[:n, : first + real.sum()]  # overwritten in place, to save a copy of the data
+    for rows in row_blocks(n):
+        Z[rows, first:] = (rotation.T @ columns[:n][rows].T).T
     undetermined = redundant
     if first:
         root_n = np.sqrt(n)

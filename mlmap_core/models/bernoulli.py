@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, betaln, xlog1py, xlogy
 
 from .checks import Array, finite, non_negative, positive, probability
+from .large_counts import refined
 
 
 def log_likelihood(mu: ArrayLike, heads: float, tails: float) -> Array:
@@ -44,8 +45,10 @@ class Beta:
         """The density at μ: zero outside [0, 1], infinite at 0 if α < 1 and at 1 if β < 1."""
         mu = finite("mu", mu)
         log_shape = xlogy(self.alpha - 1, mu) + xlog1py(self.beta - 1, -mu)
-        log_density = log_shape - betaln(self.alpha, self.beta)
-        return np.exp(np.where((mu < 0) | (mu > 1), -np.inf, log_density))
+        outside = (mu < 0) | (mu > 1)
+        log_density = np.where(outside, -np.inf, log_shape - betaln(self.alpha, self.beta))
+        both_sides = np.stack([mu, 1 - mu], axis=-1)
+        return np.exp(refined(log_density, both_sides, np.array([self.alpha, self.beta], float)))
 
     @property
     def mean(self) -> float:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
 from .checks import Array, finite, non_negative, positive
+from .large_counts import refined
 
 
 def categorical_mle(counts: ArrayLike) -> Array:
@@ -47,7 +48,8 @@ class Dirichlet:
         # Where one factor is zero and another infinite there is no limit; the zero wins.
         vanishes = ((p < 0) | (log_factors == -np.inf)).any(axis=-1, keepdims=True)
         log_shape = np.where(vanishes, -np.inf, log_factors).sum(axis=-1)
-        return np.exp(log_shape + gammaln(alpha.sum()) - gammaln(alpha).sum())
+        log_density = log_shape + gammaln(alpha.sum()) - gammaln(alpha).sum()
+        return np.exp(refined(log_density, p, alpha))
 
     @property
     def mean(self) -> Array:

@@ -14,6 +14,8 @@ def finite(name: str, values: ArrayLike, ndim: int | None = None) -> Array:
         array = np.array(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be numeric: {error}") from None
+    if isinstance(values, str):
+        raise ValueError(f"{name} must be numeric, but is the text {values!r}.")
     if ndim is not None and array.ndim != ndim:
         expected = "a single number" if ndim == 0 else "a flat list of numbers"
         raise ValueError(f"{name} must be {expected}, but has shape {array.shape}.")

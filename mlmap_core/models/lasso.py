@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checks import Array
+from .checks import Array, non_negative
 
 
 def soft_threshold(value: Array | float, threshold: Array | float) -> Array:
@@ -14,6 +14,7 @@ def lasso(
     X: Array, y: Array, strength: float, *, intercept: bool = True, max_sweeps: int = 1000
 ) -> Array:
     """The w that minimizes RSS/2 + λΣ|wⱼ|: MAP under LaplacePrior(b), with strength λ = σ²/b."""
+    non_negative("strength", strength)
     return coordinate_descent(X, y, strength, intercept, max_sweeps)[0]
 
 

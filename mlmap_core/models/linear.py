@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from .checks import Array, positive
+from .checks import Array, non_negative, positive
 from .gaussian import log_density
 from .objective import Objective
 from .priors import GaussianPrior, penalty_matrix
@@ -69,5 +69,6 @@ def ridge(X: Array, y: Array, strength: float, *, intercept: bool = True) -> Arr
 
     The prior acts as imaginary data: one more row for each weight, saying that it is zero.
     """
+    non_negative("strength", strength)
     imaginary = np.sqrt(strength) * np.eye(X.shape[1])[int(intercept) :]
     return least_squares(np.vstack([X, imaginary]), np.append(y, np.zeros(len(imaginary))))

@@ -18,6 +18,11 @@ def with_ones(features: ArrayLike) -> Array:
     return np.column_stack([np.ones(len(features)), features])
 
 
+def row_blocks(n: int) -> list[slice]:
+    """Work on a large X is faster in pieces that fit in the processor's cache."""
+    return [slice(first, first + 2048) for first in range(0, n, 2048)]
+
+
 @dataclass(frozen=True, eq=False)
 class Objective:
     """A model's formulas, bound to data and a prior. Each model's `objective` builds one.
@@ -55,14 +60,24 @@ class Objective:
     def gradient(self, w: Array, rows: NDArray[np.intp] | slice = slice(None)) -> Array:
         """∇J(w), shaped like w; or, given some rows, the unbiased estimate from those alone."""
         X, y = self.X[rows], self.y[rows]
-        data_term = np.asarray(self.data_gradient(w, X, y), dtype=float)
+        data_term = np.asarray(self.data_gradient(w.copy(), X, y), dtype=float)
         if data_term.shape != self.shape:
             raise ValueError(f"The gradient has shape {data_term.shape}, but w has {self.shape}.")
         return data_term * (len(self.X) / len(X)) + w @ self.penalty.T @ self.penalty
 
     def hessian(self, w: Array) -> Array:
         """The second derivatives of J in the order of `w.ravel()`. Shape (w.size, w.size)."""
-        return self.data_hessian(w, self.X, self.y) + self._prior_hessian
+        return self._hessian(w) if w.any() else self._hessian_at_zero.copy()
+
+    def _hessian(self, w: Array) -> Array:
+        blocks = row_blocks(len(self.X))  # H is a sum over points
+        return sum(
+            (self.data_hessian(w, self.X[b], self.y[b]) for b in blocks), self._prior_hessian
+        )
+
+    @cached_property
+    def _hessian_at_zero(self) -> Array:
+        return self._hessian(np.zeros(self.shape))
 
     @cached_property
     def _prior_hessian(self) -> Array:
@@ -71,5 +86,5 @@ class Objective:
     @cached_property
     def scale(self) -> Array:
         """How strongly J depends on each weight, shaped like w. It frees tolerances of units."""
-        curvature = np.diag(self.hessian(np.zeros(self.shape))).reshape(self.shape)
+        curvature = np.diag(self._hessian_at_zero).reshape(self.shape)
         return np.sqrt(np.where(curvature > 0, curvature, 1))

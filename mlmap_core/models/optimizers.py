@@ -109,12 +109,15 @@ class Newton(Optimizer):
     damped: bool = True
 
     def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        loss = objective.loss(w)
         while True:
-            loss, gradient = objective.loss(w), objective.gradient(w)
+            gradient = objective.gradient(w)
             step = newton_step(objective, w, gradient, objective.hessian(w))
             arrived = _is_last_step(objective, loss, gradient, step)
             if self.damped:
-                step = _halve_until_downhill(objective, w, loss, gradient, step)
+                step, loss = _halve_until_downhill(objective, w, loss, gradient, step)
+            else:
+                loss = objective.loss(w + step)
             w = w + step
             yield w
             if arrived:
@@ -159,14 +162,15 @@ def newton_step(objective: Objective, w: Array, gradient: Array, hessian: Array)
 
 def _halve_until_downhill(
     objective: Objective, w: Array, loss: Array, gradient: Array, step: Array
-) -> Array:
-    """Shorten the step until J falls by a tenth of what the slope promises."""
+) -> tuple[Array, Array]:
+    """Shorten the step until J falls by a tenth of what the slope promises. Returns it, and J."""
     rounding = 1e-13 * (1 + abs(loss))
     for _ in range(200):
-        if objective.loss(w + step) <= loss + np.sum(gradient * step) / 10 + rounding:
+        new_loss = objective.loss(w + step)
+        if new_loss <= loss + np.sum(gradient * step) / 10 + rounding:
             break
         step = step / 2
-    return step
+    return step, new_loss
 
 
 def _is_last_step(objective: Objective, loss: Array, gradient: Array, step: Array) -> bool:

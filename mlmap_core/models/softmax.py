@@ -24,8 +24,11 @@ def softmax(z: ArrayLike) -> Array:
 
 def one_hot(labels: ArrayLike, classes: int | None = None) -> Array:
     """Y, from labels 0 to K − 1. (n,) -> (n, K)."""
-    labels = np.asarray(labels, dtype=int)
-    return (labels[:, None] == np.arange(classes or labels.max() + 1)).astype(float)
+    labels = np.asarray(labels)
+    Y = labels[:, None] == np.arange(classes or int(labels.max()) + 1)
+    if not Y.any(axis=1).all():
+        raise ValueError("The labels must be whole numbers from 0 to K − 1.")
+    return Y.astype(float, order="F")
 
 
 def scores(W: Array, X: Array) -> Array:
