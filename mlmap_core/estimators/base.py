@@ -1,6 +1,8 @@
 """What the three estimators share: reading X and y, naming the terms, and the summary table."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -27,14 +29,19 @@ class LinearModel(BaseEstimator):
         index = pd.Index(self._terms, name="term")
         return pd.DataFrame({"estimate": self._weights, "stderr": self._stderr}, index=index)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "coef_")
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        """A fit that fails, or is interrupted, leaves the previous one whole."""
+        before = dict(self.__dict__)
+        try:
+            yield
+        except BaseException:
+            self.__dict__ = before
+            raise
 
     def _training_data(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, NDArray[Any]]:
         """The design matrix, with its ones if there is an intercept, and y as a flat array."""
         name = type(self).__name__
-        # If this fit fails, the last one's weights must not pass for a fit to the new columns.
-        vars(self).pop("coef_", None)
         if y is None:
             raise ValueError(f"{name} requires y to be passed, but the target y is None.")
         if self.fit_intercept not in (True, False):
@@ -86,7 +93,7 @@ class LinearModel(BaseEstimator):
             message = collinearity_message(
                 [self._terms[j] for j in constant], [self._terms[j] for j in collinear]
             )
-            warnings.warn(message, CollinearityWarning, stacklevel=3)
+            warnings.warn(message, CollinearityWarning, stacklevel=4)
 
 
 def _name_text_column(X: ArrayLike) -> None:

@@ -36,6 +36,11 @@ class Classifier(ClassifierMixin, LinearModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to features X, shape (n, d), and labels y: whole numbers, strings or booleans."""
+        with self._all_or_nothing():
+            self._fit(X, y)
+        return self
+
+    def _fit(self, X: ArrayLike, y: ArrayLike) -> None:
         optimizer = Newton() if self.optimizer is None else self.optimizer
         if not isinstance(optimizer, Optimizer):
             raise ValueError(
@@ -54,12 +59,11 @@ class Classifier(ClassifierMixin, LinearModel):
         if result.separated:
             runaway = np.flatnonzero(np.isinf(np.atleast_2d(result.stderr)).any(axis=0))
             message = separation_message([self._terms[j] for j in runaway])
-            warnings.warn(message, SeparationWarning, stacklevel=2)
+            warnings.warn(message, SeparationWarning, stacklevel=3)
         elif result.path.stop_reason != "converged":
             message = convergence_message(optimizer, result.path)
-            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
         self._warn_if_redundant(result.constant, result.collinear)
-        return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The most probable label for each row of X. Shape (n,)."""

@@ -47,6 +47,11 @@ class LinearRegression(RegressorMixin, LinearModel):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit to features X, shape (n, d), and targets y, shape (n,)."""
+        with self._all_or_nothing():
+            self._fit(X, y)
+        return self
+
+    def _fit(self, X: ArrayLike, y: ArrayLike) -> None:
         X, y = self._training_data(X, y)
         y = finite("y", y)
         n, p = X.shape
@@ -78,7 +83,6 @@ class LinearRegression(RegressorMixin, LinearModel):
         self.log_likelihood_ = float(log_density(y, X @ w, sd).sum()) if sd else np.inf
         if not isinstance(self.prior, LaplacePrior):
             self._warn_if_redundant(basis.constant, basis.collinear)
-        return self
 
     def predict(self, X: ArrayLike) -> Array:
         """The mean of y at each row of X. Shape (n,)."""
@@ -88,14 +92,14 @@ class LinearRegression(RegressorMixin, LinearModel):
         w, converged = coordinate_descent(X, y, strength, self.fit_intercept, max_sweeps=1000)
         if not converged:
             message = "The lasso did not converge. Drop nearly collinear columns."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warnings.warn(message, ConvergenceWarning, stacklevel=4)
         # Weight can only be traded among the columns that pull as hard as the prior does.
         first = int(self.fit_intercept)
         centred = X[:, first:] - first * X[:, first:].mean(axis=0)
         tied = np.flatnonzero(np.abs(centred.T @ (y - X @ w)) >= strength * (1 - 1e-6))
         if tied.size and (collinear := whiten(centred[:, tied], X[:0, tied]).collinear):
             names = [self._terms[first + tied[j]] for j in collinear]
-            warnings.warn(lasso_tie_message(names), CollinearityWarning, stacklevel=3)
+            warnings.warn(lasso_tie_message(names), CollinearityWarning, stacklevel=4)
         return w
 
 

@@ -56,7 +56,7 @@ def whiten(X: Array, penalty: Array) -> Basis:
     rotation[constant] = 0
     null = directions[:, ~real]
     null[np.abs(null) < np.clip(10 * noise[~real], 1e-10, 1e-3)] = 0
-    redundant = null.any(axis=1)
+    redundant = np.count_nonzero(null, axis=1) > 0
 
     to_user, null = rotation / lengths[:, None], null / lengths[:, None]
     if redundant.any():

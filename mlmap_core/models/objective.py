@@ -81,7 +81,8 @@ class Objective:
 
     @cached_property
     def _prior_hessian(self) -> Array:
-        return np.kron(np.eye(*self.y.shape[1:] or (1,)), self.penalty.T @ self.penalty)
+        rows = self.y[0].size  # of weights: K for softmax, and otherwise 1
+        return np.kron(np.eye(rows), self.penalty.T @ self.penalty).astype(float)
 
     @cached_property
     def scale(self) -> Array:

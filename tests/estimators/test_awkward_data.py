@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
-from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.exceptions import ConvergenceWarning
 
 import mlmap_core as mm
 
@@ -67,6 +67,7 @@ def test_separation_and_collinearity_together_are_both_reported():
     with pytest.warns(UserWarning) as caught:
         mm.LogisticRegression().fit(X.assign(copy=X.year), X.mass > 0)
     assert [w.category for w in caught] == [mm.SeparationWarning, mm.CollinearityWarning]
+    assert {w.filename for w in caught} == {__file__}
 
 
 def test_more_columns_than_rows():
@@ -164,12 +165,11 @@ def test_inputs_are_never_modified(model, intercept, order):
         (X.mass.to_numpy(), y, "Reshape"),
     ],
 )
-def test_bad_data(model, features, target, cause):
+def test_bad_data_is_named_and_leaves_the_last_fit_whole(model, features, target, cause):
     estimator = model().fit(X, y)
     with pytest.raises(ValueError, match=cause):
         estimator.fit(features, target)
-    with pytest.raises(NotFittedError):
-        estimator.summary()
+    assert_array_equal(estimator.predict(X), model().fit(X, y).predict(X))
 
 
 @pytest.mark.parametrize(
