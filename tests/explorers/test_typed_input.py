@@ -1,0 +1,52 @@
+"""Tosses and data as users give them to explorers."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mlmap_core.datasets.supplied import supplied
+from mlmap_core.explore.coins.tosses import count_tosses
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["HHTH", " h, h; t h ", "1 0 1 1", "[1, 0, 1, 1]", "1011", "Heads tails heads heads"]
+    + ["3 heads 1 tail", "1T 3H", "3 heads and 1 tails", "heads=3, tails=1", "H: 3 T: 1"],
+)
+def test_every_spelling_of_three_heads_and_a_tail(typed):
+    assert count_tosses(typed) == (3, 1)
+
+
+def test_counts_may_have_a_thousands_separator():
+    assert count_tosses("1,200 heads, 800 tails") == (1200, 800)
+
+
+@pytest.mark.parametrize("typed", ["HHXT", "120 80", "-3 heads", "2.5 heads", "H 0 1 T 2 3"])
+def test_unreadable_tosses_are_refused_with_the_forms_that_work(typed):
+    with pytest.raises(ValueError, match="Type tosses like HHTH"):
+        count_tosses(typed)
+
+
+def test_names_and_labels_come_from_pandas():
+    table = pd.DataFrame({"a $": [1, 2, 3], "_b": [0.5, 0.1, 0.2], "kind": ["y", "x", "y"]})
+    sample = supplied(table[["a $", "_b"]], table["kind"], features=2, classes=(2, 5))
+    assert (sample.feature_names, sample.target_name) == (("a $", "_b"), "kind")
+    assert (sample.class_names, sample.y.tolist()) == (("x", "y"), [1, 0, 1])
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        ([[1, 2], [3, 4]], None, "both X and y"),
+        ([1, 2], [0, 1], r"2 columns, but its shape is \(2,\)"),
+        ([[1, 2], [3, 4]], [0, 1, 1], "each of the 2 rows"),
+        ([[1, 2], [3, np.nan]], [0, 1], "X has a missing or infinite value in row 1"),
+        ([[1, 2], [3, "a"]], [0, 1], "X must be a table of numbers"),
+        ([[1, 2], [3, 4]], ["a", pd.NA], "y has a missing or infinite value in row 1"),
+        ([[1, 2], [3, 4]], [1, 1], "2 to 5 different labels, but it has 1"),
+        ([[1, 2], [3, 2]], [0, 1], "'x₂' of X is constant"),
+    ],
+)
+def test_bad_data_is_refused_with_its_cause(X, y, message):
+    with pytest.raises(ValueError, match=message):
+        supplied(X, y, features=2, classes=(2, 5))
