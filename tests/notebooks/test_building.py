@@ -1,7 +1,6 @@
 import nbformat
 import pytest
 
-from tools import build_notebooks
 from tools.build_notebooks import BuildError, build
 from tools.lessons import read_source
 
@@ -61,7 +60,7 @@ def test_a_build_keeps_the_stills_and_a_second_one_writes_nothing(tmp_path):
     [
         ("1 / 0", "ZeroDivisionError"),
         ("import warnings; warnings.warn('careful')", "(?s)wrote to stderr.*UserWarning"),
-        (f"print('x' * {build_notebooks.MAX_BYTES})", "the limit is 700"),
+        ("display({'image/png': 'A' * 700_000}, raw=True)", "the limit is 700"),
         (":tags: [slide, fragment]\n\n1", "more than one slide tag"),
         (":alt: Two curves: a and b\n\n1", "Invalid YAML"),
     ],
