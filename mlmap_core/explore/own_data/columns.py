@@ -1,0 +1,168 @@
+"""What each column of a user's table holds, and what it can be used for."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_numeric_dtype
+
+from ...datasets.table_columns import is_number
+
+MAX_CLASSES = 10
+MAX_CATEGORIES = 30
+ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?id|id[\W_].*|index|row|no\.?|#|column 1|unnamed: 0)|.*[a-z]I[Dd]"
+)
+
+
+def quoted(*names: object) -> str:
+    """Names as they appear in a sentence: “a”, “b” and “c”."""
+    shown = [f"“{name}”" for name in names[:6]]
+    if len(names) > 6:
+        shown.append(f"{len(names) - 6} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def literal(text: str) -> str:
+    """Python source for a string, in whichever quotes let it appear as it was typed."""
+    if text.isprintable() and "\\" not in text:
+        for quote in ('"', "'", "'''", '"""'):
+            if quote not in text and not text.endswith(quote[0]):
+                return quote + text + quote
+    return repr(text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One column, as finite numbers or as labels with one spelling each."""
+
+    name: str
+    raw: pd.Series
+
+    @property
+    def is_numeric(self) -> bool:
+        kind = self.raw.dtype
+        return is_numeric_dtype(kind) and not is_bool_dtype(kind) and not is_complex_dtype(kind)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Are these NumPy's 64-bit numbers or Python's strings, which need no conversion?"""
+        if self.is_numeric:
+            return self.raw.dtype in (np.float64, np.int64)
+        return infer_dtype(self.raw) == "string"
+
+    @cached_property
+    def text(self) -> pd.Series:
+        return self.raw.astype(object).map(str, na_action="ignore").astype(object)
+
+    @cached_property
+    def respellings(self) -> dict[str, str]:
+        """Labels that differ only in case or spacing take the spelling that is most common."""
+        chosen: dict[str, str] = {}
+        changes = {}
+        for label in most_common_first(self.text):
+            tidy = " ".join(label.split())
+            if tidy and chosen.setdefault(tidy.casefold(), tidy) != label:
+                changes[label] = chosen[tidy.casefold()]
+        return changes
+
+    @cached_property
+    def blanks(self) -> list[Any]:
+        """Values that count as missing, though pandas does not think so."""
+        if self.is_numeric:
+            return [value for value in (np.inf, -np.inf) if self.raw.isin([value]).any()]
+        return [label for label in self.text.dropna().unique() if not label.strip()]
+
+    @cached_property
+    def values(self) -> pd.Series:
+        values = self.raw.astype(float) if self.is_numeric else self.text
+        values = values.mask(values.isin(self.blanks))
+        if self.is_numeric or not self.respellings:
+            return values
+        return values.map(lambda label: self.respellings.get(label, label))
+
+    @cached_property
+    def distinct(self) -> int:
+        return self.values.nunique()
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.is_numeric and bool((self.values.dropna() % 1 == 0).all())
+
+    @property
+    def is_id(self) -> bool:
+        present = self.values.count()
+        if self.is_numeric:
+            return self.is_whole and self.distinct == present and bool(ID_NAME.fullmatch(self.name))
+        return self.distinct > max(0.8 * present, 2)
+
+    @cached_property
+    def stray_word(self) -> str | None:
+        """In a column of text that is mostly numbers, the first value that is not one."""
+        if self.is_numeric or self.distinct <= MAX_CLASSES:
+            return None
+        labels = self.values.dropna().unique()
+        words = [label for label in labels if not is_number(label)]
+        return (words or [""])[0] if len(words) < len(labels) / 2 else None
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why this column cannot be a feature, worded to follow its name."""
+        if self.distinct < 2:
+            return "has the same value in every row" if self.distinct else "is empty"
+        if self.is_numeric and not 1e-100 < self.values.abs().max() < 1e100:
+            return "has numbers too large or too small to square, so change its unit"
+        if self.stray_word is not None:
+            cause = f"values such as {quoted(self.stray_word)}" if self.stray_word else "its type"
+            return f"looks like numbers, but is text because of {cause}"
+        if self.is_id:
+            return (
+                "looks like an ID: (nearly) every row has a value of its own, which names that "
+                "row and says nothing about a new one"
+            )
+        if not self.is_numeric and self.distinct > MAX_CATEGORIES:
+            return f"has {self.distinct:,} different labels, and the limit is {MAX_CATEGORIES}"
+        return None
+
+
+def most_common_first(labels: pd.Series) -> list[Any]:
+    return list(labels.value_counts(sort=False).sort_values(ascending=False, kind="stable").index)
+
+
+def variables(table: pd.DataFrame) -> dict[str, Variable]:
+    names = [str(name) for name in table.columns]
+    if len(names) < 2:
+        raise ValueError(
+            f"The table has {counted(len(names), 'column')}. "
+            "A model needs two: a target and at least one feature."
+        )
+    if repeated := sorted({name for name in names if names.count(name) > 1}):
+        raise ValueError(f"More than one column is called {quoted(*repeated)}. Rename them.")
+    table = table.reset_index(drop=True)
+    return {name: Variable(name, table.iloc[:, place]) for place, name in enumerate(names)}
+
+
+def suggest_target(columns: dict[str, Variable]) -> str:
+    """Tables usually end with their outcome: the last column that a model could predict."""
+    usable = [
+        name
+        for name, column in columns.items()
+        if not column.flaw
+        and (column.is_numeric or column.distinct <= MAX_CLASSES)
+        and column.values.count() > len(column.raw) / 2
+    ]
+    return (usable or list(columns))[-1]
+
+
+def suggest_features(columns: dict[str, Variable], target: str) -> tuple[str, ...]:
+    """Up to eight other usable columns, passing over any that would cost half of the rows."""
+    others = [column for name, column in columns.items() if name != target]
+    usable = [c for c in others if not c.flaw and c.values.count() > len(c.raw) / 2]
+    return tuple(column.name for column in (usable or others)[:8])
