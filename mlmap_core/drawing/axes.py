@@ -47,7 +47,7 @@ def tidy(ax: Axes) -> Axes:
     ax.set_autoscale_on(False)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
-    ax.tick_params(color=GREY, labelcolor=INK, labelsize=9, length=3, pad=2)
+    ax.tick_params(color=GREY, labelcolor=INK, labelsize=9, length=4, pad=2.5)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: short(value)))
@@ -57,8 +57,8 @@ def tidy(ax: Axes) -> Axes:
 def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> None:
     """Name the axes. Text is shown as typed, dollar signs and all."""
     style: dict[str, Any] = {"color": INK, "fontsize": 10, "parse_math": False}
-    ax.set_xlabel(plain(x, 44), labelpad=3, **style)
-    ax.set_ylabel(plain(y, 32), labelpad=3, **style)
+    ax.set_xlabel(plain(x, 44), labelpad=2, **style)
+    ax.set_ylabel(plain(y, 32), labelpad=2, **style)
     # A given height spares matplotlib the search for one.
     ax.set_title(title, loc="left", y=1, pad=6, fontweight="bold", **style)
 

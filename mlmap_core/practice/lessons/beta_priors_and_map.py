@@ -1,0 +1,219 @@
+"""Questions and exercises of the lesson on Beta priors and MAP."""
+
+import numpy as np
+
+from mlmap_core.models.bernoulli import Beta
+from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
+
+QUESTIONS = [
+    ChoiceQuestion(
+        name="raise_both",
+        prompt=r"Start from $\mathrm{Beta}(5, 5)$ and raise both $\alpha$ and $\beta$ to 50. "
+        "What happens to the density?",
+        options=[
+            Option(
+                r"Nothing, since $\alpha / \beta$ is the same",
+                r"The ratio fixes the mean. The sum $\alpha + \beta$ fixes how closely the "
+                "density gathers around it.",
+            ),
+            Option(
+                "It moves to the right",
+                r"Raising $\alpha$ alone would do that. Raising $\beta$ pushes back just as hard.",
+            ),
+            Option(
+                "It gets narrower, and its peak rises far above 1",
+                "The area stays 1, so a narrower curve must be taller. This one peaks at 7.96.",
+                correct=True,
+            ),
+            Option(
+                "It gets narrower, and its peak approaches 1",
+                "A probability cannot exceed 1, but a density can. Only areas under it are "
+                "probabilities.",
+            ),
+        ],
+        explorer="beta_prior",
+        params={"alpha": 50, "beta": 50},
+    ),
+    NumberQuestion(
+        name="six_heads_four_tails",
+        prompt=r"You see 6 heads and 4 tails, and your prior was $\mathrm{Beta}(10, 1)$. What is "
+        r"the MAP estimate of $\mu$?",
+        answer=15 / 19,
+        explanation="The prior adds 9 imaginary heads and no tails, so the MAP is "
+        r"$(6 + 9)/(10 + 9) = 15/19$.",
+        mistakes={
+            6 / 10: "That is the MLE, which leaves the prior out.",
+            16 / 21: r"That is the posterior mean, which adds $\alpha$ and $\beta$. The mode adds "
+            r"$\alpha - 1$ and $\beta - 1$.",
+            6 / 19: r"That is for $\mathrm{Beta}(1, 10)$. The first number, $\alpha$, goes with "
+            "the heads.",
+            15 / 10: "The imaginary heads are tosses too: add them to the denominator.",
+            15 / 21: r"Subtract 1 from both $\alpha$ and $\beta$ in the denominator too.",
+        },
+        explorer="mle_vs_map",
+        preset="Prior favours heads",
+    ),
+    ChoiceQuestion(
+        name="flat_prior",
+        prompt=r"With 6 heads, 4 tails and the flat prior $\mathrm{Beta}(1, 1)$, which of the "
+        "MLE, the MAP and the posterior mean are equal?",
+        options=[
+            Option(
+                "All three",
+                r"The posterior $\mathrm{Beta}(7, 5)$ has a longer tail on the left. That draws "
+                "its mean, $7/12$, below its peak.",
+            ),
+            Option(
+                "Only the MLE and the MAP",
+                "A flat prior leaves the peak of the likelihood where it is, at $6/10$. The mean "
+                "is the balance point, $7/12$.",
+                correct=True,
+            ),
+            Option(
+                "Only the MAP and the posterior mean",
+                "Both come from the posterior, but one is its highest point and the other its "
+                "balance point. This posterior is not symmetric.",
+            ),
+            Option(
+                "No two of them",
+                "Multiplying the likelihood by a constant cannot move its peak, so the MAP is "
+                "where the MLE is.",
+            ),
+        ],
+        explorer="mle_vs_map",
+        preset="Flat prior",
+    ),
+    ChoiceQuestion(
+        name="lopsided_coin",
+        prompt=r"A coin really has $\mu = 0.95$. You toss it 10 times. Which is closer on average: "
+        r"the MLE, or the MAP with a $\mathrm{Beta}(5, 5)$ prior?",
+        options=[
+            Option(
+                "The MLE",
+                "Its mean squared error is 0.0048, against 0.041. Even ten heads give a MAP of "
+                "only $14/18$, which is 0.78.",
+                correct=True,
+            ),
+            Option(
+                "The MAP, because it uses more information",
+                "A prior is information only if it is roughly right. This one says that a bias of "
+                "0.95 is very unlikely.",
+            ),
+            Option(
+                "The MAP, because it varies less from one experiment to the next",
+                "It does vary less, but around 0.75. Steadily wrong is still wrong.",
+            ),
+            Option(
+                "They are about equal, because ten tosses outweigh the prior",
+                "The prior is worth 8 imaginary tosses, nearly as many as the real ones.",
+            ),
+        ],
+        explorer="prior_risk",
+        preset="The prior is wrong",
+    ),
+]
+
+
+def coin_map(heads: int, tails: int, alpha: float, beta: float) -> float:
+    """The mode of the posterior. Raises ValueError if there is no single mode."""
+    a, b = heads + alpha, tails + beta
+    if (a < 1 and b < 1) or a == b == 1:
+        raise ValueError("The posterior is U-shaped or flat, so its mode is not unique.")
+    if a < 1:  # infinite at 0
+        return 0.0
+    if b < 1:  # infinite at 1
+        return 1.0
+    return (a - 1) / (a + b - 2)
+
+
+def pin_prior() -> tuple[float, float]:
+    """A prior with its mode at 0.7 and about 95% of its area between 0.5 and 0.85."""
+    imaginary_tosses = 24  # found by trying: more of them make the prior narrower
+    return 0.7 * imaginary_tosses + 1, 0.3 * imaginary_tosses + 1
+
+
+def _judge_pin_prior(result: tuple[float, float]) -> str | None:
+    alpha, beta = result
+    if min(alpha, beta) <= 1:
+        return r"A peak inside the interval needs both $\alpha$ and $\beta$ above 1."
+    prior = Beta(alpha, beta)
+    if abs(prior.mode - 0.7) > 0.005:
+        if abs(prior.mode - 0.3) <= 0.02:
+            return r"Your mode is near 0.3. It is $\alpha$ that moves the prior to the right."
+        if abs(prior.mean - 0.7) <= 0.005:
+            return f"Your mean is 0.7, but the belief is about the mode. Yours is {prior.mode:.3f}."
+        return f"Your mode is {prior.mode:.3f}, not 0.7."
+    mu = np.linspace(0.5, 0.85, 2001)
+    area = np.trapezoid(prior.pdf(mu), mu)
+    if not 0.93 <= area <= 0.97:
+        advice = "more" if area < 0.93 else "fewer"
+        return (
+            f"The mode is right, but {area:.1%} of the area lies between 0.5 and 0.85. "
+            f"Use {advice} imaginary tosses."
+        )
+    return None
+
+
+def _bare_formula(heads: int, tails: int, alpha: float, beta: float) -> float:
+    return (heads + alpha - 1) / (heads + tails + alpha + beta - 2)
+
+
+EXERCISES = [
+    Exercise(
+        solution=coin_map,
+        cases=[
+            (6, 4, 2, 5),
+            (6, 4, 1, 10),
+            (4, 0, 2, 2),
+            (4, 0, 1, 1),
+            (2, 1, 0.5, 0.5),
+            (0, 3, 0.5, 0.5),
+            (3, 0, 0.5, 0.5),
+            (0, 0, 0.5, 1.2),
+            (0, 0, 0.5, 0.5),
+            (0, 0, 1, 1),
+        ],
+        hints=[
+            r"Work with the posterior's two numbers, $a = N_1 + \alpha$ and $b = N_0 + \beta$.",
+            "Deal with the special cases first: both below 1, both equal to 1, only $a$ below 1, "
+            "only $b$ below 1. What remains is $(a - 1)/(a + b - 2)$.",
+        ],
+        mistakes={
+            lambda heads, tails, alpha, beta: (heads + alpha) / (heads + tails + alpha + beta): (
+                r"That is the posterior mean. The mode adds $\alpha - 1$ heads and $\beta - 1$ "
+                "tails."
+            ),
+            lambda heads, tails, alpha, beta: (
+                (heads + alpha) / (heads + tails + alpha + beta - 2)
+            ): (r"The numerator is missing a $-1$: the prior adds $\alpha - 1$ heads."),
+            lambda heads, tails, alpha, beta: (
+                (heads + alpha - 1) / (heads + tails + alpha + beta - 1)
+            ): r"The denominator is missing a $-1$: one comes off $\alpha$, and one off $\beta$.",
+            lambda heads, tails, alpha, beta: heads / (heads + tails): (
+                "That is the MLE. The prior's imaginary tosses are left out."
+            ),
+            lambda heads, tails, alpha, beta: _bare_formula(heads, tails, beta, alpha): (
+                r"$\alpha$ and $\beta$ are swapped: $\alpha$ goes with the heads."
+            ),
+            _bare_formula: (
+                r"The formula is right inside the interval. But when $N_1 + \alpha$ or "
+                r"$N_0 + \beta$ is below 1, the posterior is infinite at an end."
+            ),
+            lambda *case: min(max(_bare_formula(*case), 0), 1): (
+                r"Clipping the formula is not enough: when $a + b < 2$ its denominator is "
+                "negative, and it points to the wrong end. Test $a < 1$ and $b < 1$ directly."
+            ),
+        },
+    ),
+    Exercise(
+        solution=pin_prior,
+        cases=[()],
+        accept=_judge_pin_prior,
+        hints=[
+            r"With $m$ imaginary tosses, 70% of them heads, $\alpha = 0.7m + 1$ and "
+            r"$\beta = 0.3m + 1$. The mode is then 0.7 for every $m$.",
+            "Try a few values of $m$. `mm.Beta(alpha, beta).interval(0.95)` should come out near "
+            "0.5 and 0.85.",
+        ],
+    ),
+]

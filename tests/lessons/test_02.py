@@ -1,0 +1,92 @@
+"""The numbers that lesson 02 and its explorers quote, against scipy.stats and brute force."""
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.datasets import load_digits
+
+from mlmap_core import explore
+from mlmap_core.models.bernoulli import Beta
+from mlmap_core.models.risk import heads_probabilities, mean_squared_error
+from mlmap_core.practice.lessons.beta_priors_and_map import _judge_pin_prior, pin_prior
+
+MU = np.linspace(0, 1, 200_001)
+
+
+def error_by_enumeration(mu, n, alpha, beta):
+    heads = np.arange(n + 1)
+    estimates = (heads + alpha - 1) / (n + alpha + beta - 2)
+    return stats.binom.pmf(heads, n, mu) @ (estimates - mu) ** 2
+
+
+@pytest.mark.parametrize(
+    ("preset", "quoted"),
+    [
+        ("Prior favours tails", 6 / 19),
+        ("Prior favours heads", 15 / 19),
+        ("Flat prior", 6 / 10),
+        ("Four heads in four", 5 / 6),
+        ("Mode at an end", 0),
+    ],
+)
+def test_the_map_is_the_peak_of_the_posterior(preset, quoted):
+    explorer = explore.mle_vs_map()
+    explorer.preset(preset)
+    p = explorer.params
+    posterior = stats.beta(p.alpha + p.heads, p.beta + p.tails)
+    assert MU[posterior.logpdf(MU).argmax()] == pytest.approx(quoted, abs=1e-5)
+    assert f"MAP: {quoted:.4f}; posterior mean: {posterior.mean():.4f}" in explorer.readout
+
+
+@pytest.mark.parametrize("typed", ["1000000 heads", "300000 h 200000 t", "HHTH", "700 T 2 H"])
+def test_the_posterior_is_neither_clipped_nor_a_sliver(typed):
+    explorer = explore.mle_vs_map()
+    explorer.set(tosses=typed)
+    scene = explorer._state.scene
+    mu, density = scene.curves[1].line.get_data()
+    assert np.trapezoid(density, mu) == pytest.approx(1, abs=0.02)
+    assert density.max() <= scene.ax.get_ylim()[1]
+    assert np.ptp(mu[density > density.max() / 10]) > np.ptp(scene.ax.get_xlim()) / 40
+
+
+def test_mean_and_strength_set_alpha_and_beta():
+    explorer = explore.beta_prior()
+    explorer.set(mean=0.2, strength=10)
+    assert dict(explorer.params) == {"alpha": 2, "beta": 8}
+    assert "{:.3f} to {:.3f}".format(*stats.beta(2, 8).interval(0.95)) in explorer.readout
+    assert round(stats.beta(50, 50).pdf(0.5), 2) == 7.96
+
+
+@pytest.mark.parametrize("case", [(0.5, 10, 5, 5), (0.95, 10, 1, 1), (0, 3, 2, 7.5), (1, 1, 1, 4)])
+def test_the_closed_form_error_is_the_average_over_all_outcomes(case):
+    mu, n, alpha, beta = case
+    assert heads_probabilities(n, mu) == pytest.approx(stats.binom.pmf(range(n + 1), n, mu))
+    assert mean_squared_error(mu, n, Beta(alpha, beta)) == pytest.approx(
+        error_by_enumeration(*case)
+    )
+
+
+@pytest.mark.parametrize(("mu", "mle", "mode"), [(0.5, 0.025, 0.0077), (0.95, 0.0048, 0.041)])
+def test_the_quoted_errors(mu, mle, mode):
+    assert error_by_enumeration(mu, 10, 1, 1) == pytest.approx(mle, abs=5.1e-5)
+    assert float(f"{error_by_enumeration(mu, 10, 5, 5):.2g}") == mode
+    assert f"MLE: {mle}; error of the MAP: {mode}\n" in explore.prior_risk(mu=mu).readout
+
+
+def test_the_mle_rules_out_most_new_threes():
+    X, y = load_digits(return_X_y=True)
+    threes = X[y == 3] > 7
+    scores = stats.bernoulli.logpmf(threes[10:].astype(int), threes[:10].mean(axis=0)).sum(axis=1)
+    assert (np.isneginf(scores).sum(), len(scores)) == (140, 173)
+
+
+def test_the_belief_exercise_tells_near_misses_apart():
+    assert np.diff(stats.beta(*pin_prior()).cdf([0.5, 0.85])) == pytest.approx(0.95, abs=0.01)
+    for answer, advice in [
+        ((14, 6), "Your mean is 0.7"),
+        ((8, 4), "more imaginary"),
+        ((71, 31), "fewer imaginary"),
+        ((8.2, 17.8), "near 0.3"),
+        ((0.7, 0.3), "above 1"),
+    ]:
+        assert advice in _judge_pin_prior(answer)
