@@ -17,6 +17,7 @@ def question(name: str) -> QuestionWidget:
         options = [option.text for option in asked.options]
         mark = functools.partial(_mark_choice, asked)
     else:
+        assert isinstance(asked, NumberQuestion)
         options, mark = [], functools.partial(_mark_number, asked)
     show_case = functools.partial(_show_case, asked) if asked.explorer else None
     return QuestionWidget(asked.prompt, options, mark=mark, show_case=show_case)
@@ -44,11 +45,11 @@ def _show_case(asked: Question, widget: CellWidget) -> bool:
     # Imported here so that a question with no explorer never loads matplotlib.
     from mlmap_core.widgets.explorer import Explorer
 
-    explorer = Explorer._nearest(str(asked.explorer), widget)
+    explorer = Explorer.nearest(str(asked.explorer), widget)
     if explorer is None:
         return False
     if asked.preset is None:
-        explorer._show_case(**asked.params)
+        explorer.show_case(**asked.params)
     else:
         explorer.preset(asked.preset)
         if asked.params:

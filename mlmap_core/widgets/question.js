@@ -6,11 +6,6 @@ const EXPLORER_NOTES = {
   absent: "To see this case, run the explorer’s cell, then press the button.",
 };
 
-function button(label, onclick, className = "") {
-  const properties = { type: "button", textContent: label, onclick };
-  return element("button", `mlmap-question-button ${className}`, properties);
-}
-
 class Card {
   chosen = null; // before the reveal, the option picked; after it, the one being explained
   problem = "";
@@ -66,6 +61,10 @@ class Card {
       element("span", "mlmap-option-text", { innerHTML: html }),
       element("span", "mlmap-mark"),
     );
+    // Browsers leave MathML out of a button's name, so a screen reader gets the source.
+    for (const math of option.querySelectorAll(".mlmap-math")) {
+      Object.assign(math, { role: "img", ariaLabel: math.textContent.slice(2, -2) });
+    }
     this.grid.append(option);
     return option;
   }
@@ -197,24 +196,6 @@ class Card {
   }
 }
 
-/** Call `report(live)` now and whenever the kernel goes or returns. Returns how to stop. */
-function watchKernel(model, el, report) {
-  const manager = model.widget_manager;
-  const session = manager?.context?.sessionContext;
-  const kernelId = manager?.kernel?.id;
-  const look = () => {
-    const kernel = session?.session?.kernel;
-    const reachable = kernel?.id === kernelId && kernel?.connectionStatus === "connected";
-    report(!el.classList.contains("jupyter-widgets-disconnected") && (!session || reachable));
-  };
-  const lookSoon = () => setTimeout(look); // after ipywidgets has marked the view
-  const signals = session ? [session.kernelChanged, session.connectionStatusChanged] : [];
-  for (const signal of signals) signal.connect(lookSoon);
-  model.on("comm_live_update", lookSoon);
-  look();
-  return () => signals.forEach((signal) => signal.disconnect(lookSoon));
-}
-
 function render({ model, el }) {
   const card = new Card(model);
   el.append(card.root);
@@ -222,7 +203,11 @@ function render({ model, el }) {
   model.on("change:explorer", () => card.update());
   model.on("change:result", () => card.reveal());
   model.on("msg:custom", ({ reason }) => card.update({ waiting: false, problem: reason }));
-  const stop = watchKernel(model, el, (live) => card.update({ live, waiting: false }));
+  const stop = watchKernel(model, el, (reachable) => {
+    // After a restart ipywidgets marks the box around the card, not the card's own view.
+    const live = reachable && !el.closest(".jupyter-widgets-disconnected");
+    card.update({ live, waiting: false });
+  });
   card.typeset(card.root);
   if (card.result) card.reveal();
   return stop;

@@ -13,6 +13,7 @@ from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.question_text import to_html, to_markdown
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ("web/dom.js", "web/kernel.js", "question_poll.js", "question.js")
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,7 @@ class Marking:
 
 
 class QuestionCard(anywidget.AnyWidget):
-    _esm = "\n".join(
-        (_HERE / name).read_text(encoding="utf-8") for name in ("question_poll.js", "question.js")
-    )
+    _esm = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     _css = (_HERE / "question.css").read_text(encoding="utf-8")
 
     prompt = traitlets.Unicode().tag(sync=True)

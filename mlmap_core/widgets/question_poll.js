@@ -1,17 +1,7 @@
 // The show of hands: a column of counts and bars beside the options for each round of voting.
-// question.py joins this file and question.js into one module.
 
 const LETTERS = "ABCDEF";
 const ROUND_NAMES = ["First vote", "Second vote"];
-
-function element(tag, className, properties = {}) {
-  return Object.assign(document.createElement(tag), { className }, properties);
-}
-
-function setText(node, text) {
-  // A screen reader repeats a live region each time that it is written to.
-  if (node.textContent !== text) node.textContent = text;
-}
 
 const sum = (counts) => counts.reduce((total, count) => total + (count ?? 0), 0);
 

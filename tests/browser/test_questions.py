@@ -49,6 +49,7 @@ PATIENCE = {"timeout": 30_000}
 @pytest.fixture(scope="module")
 def notebook(chromium, server):
     with lab.open_cells(chromium, server, CELLS, run=False, viewport=(1400, 1600)) as tab:
+        tab.page.set_default_timeout(PATIENCE["timeout"])
         yield tab
 
 
@@ -93,7 +94,7 @@ def test_a_choice_from_the_keyboard(tab):
     expect(card.locator("mjx-container")).to_have_count(6, **PATIENCE)
     expect(card).to_contain_text("worth $5 or $10 <b>")
     assert "Reason" not in card.inner_html()
-    card.locator(".mlmap-option").first.focus()
+    card.get_by_role("button", name="A x_0 and so").focus()
     press(tab, "Tab Space")
     expect(card.locator('[aria-pressed="true"] .mlmap-letter')).to_have_text("B")
     press(tab, "d d a Enter")
@@ -145,8 +146,10 @@ def test_nothing_is_revealed_without_a_choice_or_a_readable_count(tab):
 
 @pytest.mark.parametrize("theme", ["Dark", "Light"])
 def test_axe_finds_nothing_in_either_theme(tab, theme):
-    tab.page.emulate_media(color_scheme=theme.lower())
-    tab.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+    tab.page.emulate_media(color_scheme=theme.lower())  # the test server's theme follows this
+    expect(tab.page.locator("body")).to_have_attribute(
+        "data-jp-theme-name", f"JupyterLab {theme}", **PATIENCE
+    )
     tab.page.wait_for_selector("#jupyterlab-splash", state="detached")
     take_poll(tab, cards(tab)[0])
     found = Axe().run(tab.page, context=".mlmap-question")
