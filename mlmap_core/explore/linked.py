@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 from ..drawing.axes import label, panels
 from ..drawing.contours import Contours
 from ..drawing.curves import curve, dot
+from ..drawing.style import INK
 from ..models.checks import Array
 from ..widgets.params import Params
 from ..widgets.scene import Changes, Handle, Scene
@@ -26,6 +27,7 @@ from ..widgets.scene import Changes, Handle, Scene
 Range = tuple[float, float]
 Moved = tuple[tuple[int, float, float], ...]  # (row, across, up) for each dragged point
 MOST_DRAGGABLE = 60
+HOLLOW = {"markerfacecolor": "white", "markeredgecolor": INK, "markeredgewidth": 1.2}
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class LinkedScene(Scene):
         self.contours = Contours(ax, color="#a8a8a8")
         self.optima = {role: dot(ax, role, markersize=10, zorder=4) for role in ("mle", "map")}
         self.trail = curve(ax, "current", linewidth=1.1, marker=".", markersize=3.5, zorder=4.5)
-        self.start = dot(ax, "current", markersize=6, mfc="white", mec="black", mew=1.2)
+        self.start = dot(ax, "current", markersize=6, **HOLLOW)
         self.dot = dot(ax, "current", markersize=7, zorder=6)
         self._traced: tuple[Surface, Range, Range] | None = None
 
