@@ -1,0 +1,129 @@
+"""Descend along a student's gradient, and say in plain words how that went."""
+
+from __future__ import annotations
+
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...drawing.text import count, plain, short, significant
+from ...models import logistic
+from ...models.checks import Array
+from ...models.objective import Objective
+from ...models.optimizers import Optimizer, minimize
+from ...models.paths import Path
+from .problem import Problem
+from .student_code import Worker
+
+SECONDS = 3.0
+
+
+class Unusable(Exception):
+    """The function returned something that is no gradient."""
+
+
+@dataclass(frozen=True)
+class Run:
+    path: Path
+    fault: str = ""  # empty if the gradient is right
+    printed: str = ""
+
+
+class StudentGradient:
+    """`function(w, X, y)` should return ∇J, where X has its ones column first."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if not callable(function):
+            raise ValueError(
+                f"gradient must be a function of (w, X, y), not a {type(function).__name__}. "
+                "Pass its name, with no brackets after it."
+            )
+        self.function = function
+        self.hangs = False  # once it has, no slider waits for it again
+
+    def run(self, problem: Problem, objective: Objective, optimizer: Optimizer) -> Run:
+        """`objective` may lack the intercept. The student's function then sees it as 0."""
+        held = problem.X.shape[1] - objective.X.shape[1]
+        visited: list[Array] = []
+        answers: list[tuple[Array, Array]] = []
+        paths: list[Path] = []
+        called_at = time.monotonic()
+
+        def theirs(w: Array, _: Array, y: Array) -> Array:
+            nonlocal called_at
+            called_at = time.monotonic()
+            visited.append(w)
+            w = np.append(np.zeros(held), w)
+            answer = checked(self.function(w.copy(), problem.X.copy(), y.copy()), w.shape)
+            answers.append((w, answer))
+            return answer[held:]
+
+        their_objective = replace(objective, data_gradient=theirs)
+        worker = Worker(lambda: paths.append(minimize(their_objective, optimizer)))
+        in_time = not self.hangs and worker.finish(SECONDS)
+        printed = plain(worker.printed.strip().partition("\n")[0], 40)
+        if in_time and paths:
+            return Run(paths[0], compared(answers, problem), printed)
+        if not in_time and time.monotonic() - called_at > SECONDS / 2:
+            self.hangs = True
+        weights = np.array(visited or [optimizer.start], dtype=float)
+        path = Path(weights, objective.loss(weights), "max_steps")
+        return Run(path, self._why(worker.error if in_time else None, len(answers)), printed)
+
+    def _why(self, error: BaseException | None, steps: int) -> str:
+        if self.hangs:
+            return (
+                f"Your gradient did not return within {short(SECONDS)} seconds, and is not called "
+                "any more. Look for an endless loop, then run this cell again."
+            )
+        if error is None:
+            return f"Your gradient is slow: {count(steps, 'step')} used up the time allowed."
+        when = f"After {count(steps, 'step')}, your" if steps else "Your"
+        if isinstance(error, Unusable):
+            return f"{when} gradient {error}"
+        code = getattr(self.function, "__code__", None)
+        lines = [n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code is code]
+        where = f" on line {lines[-1]} of its cell" if lines else ""
+        return f"{when} gradient raised {type(error).__name__}{where}: {plain(error, 130)}"
+
+
+def checked(result: Any, shape: tuple[int, ...]) -> Array:
+    if result is None or result is Ellipsis:
+        raise Unusable("returns nothing yet. Write it, run its cell, then run this cell again.")
+    try:
+        answer = np.asarray(result).astype(float, casting="same_kind")
+    except (TypeError, ValueError):
+        raise Unusable(f"returned {plain(repr(result), 40)}, not an array of numbers.") from None
+    if answer.shape != shape:
+        raise Unusable(
+            f"returned shape {answer.shape}, but w has shape {shape}. It needs one number for "
+            "each weight."
+        )
+    if not np.isfinite(answer).all():
+        raise Unusable("returned NaN or infinity. Look for an overflow, or a division by zero.")
+    return answer
+
+
+def compared(answers: list[tuple[Array, Array]], problem: Problem) -> str:
+    """What is wrong with the gradients that the student gave along the path, if anything."""
+    theirs = np.array([answer for _, answer in answers])
+    true = np.array([logistic.gradient(w, problem.X, problem.y) for w, _ in answers])
+    tolerance = 1e-6 * np.abs(problem.X).sum()
+    wrong = (np.abs(theirs - true) > tolerance).any(axis=1)
+    if not wrong.any():
+        return ""
+    factor = np.sum(theirs * true) / (np.sum(true**2) or 1)
+    if abs(factor) > 1e-9 and np.allclose(theirs / factor, true, atol=tolerance):
+        if factor < 0:
+            return "Your gradient has its sign flipped, so each step climbs the hill: J rises."
+        return (
+            f"Your gradient is {significant(factor)} times ∇J: the right direction, but the wrong "
+            "length. ∇J is a plain sum over the points."
+        )
+    step = int(wrong.argmax())
+    yours, right = (", ".join(map(significant, rows[step])) for rows in (theirs, true))
+    return f"At step {step} your gradient is ({yours}), but ∇J is ({right})."
