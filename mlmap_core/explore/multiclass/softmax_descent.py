@@ -1,0 +1,210 @@
+"""Gradient descent on the cross-entropy, with the decision regions at every step."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from ...datasets.supplied import Sample, supplied
+from ...drawing.axes import ceiling, label, legend, log_scale, panels
+from ...drawing.classes import ClassPoints
+from ...drawing.losses import LossCurve, frame_steps
+from ...drawing.style import STYLES
+from ...drawing.text import fixed, plain
+from ...estimators.fitting import fit
+from ...models.optimizers import GradientDescent, minimize
+from ...models.paths import Path
+from ...widgets.controls import choice, log_slider
+from ...widgets.explorer import Explorer
+from ...widgets.params import Params
+from ...widgets.scene import Changes, Scene, cached
+from .descent_data import SAMPLES, Standardized
+from .regions import ShadedRegions, sure_key
+from .training import TOO_LARGE, accuracy, prior_controls, prior_of
+
+STEPS = 200  # few enough to run again on every move of a slider
+MOST_CLASSES = 5
+
+
+def softmax_descent(
+    X: Any = None,
+    y: Any = None,
+    *,
+    data: str = "penguins",
+    learning_rate: float = 1,
+    prior: bool = False,
+    prior_scale: float = 1,
+    seed: int = 0,
+    step: int = 0,
+) -> Explorer:
+    """Animate the decision regions of softmax regression during gradient descent.
+
+    Give your own `X` (two columns) and `y` (2 to 5 classes), or choose `data`: "penguins",
+    "2 classes" to "5 classes", or "separable". The features are standardized, and the learning
+    rate and the Gaussian prior apply to the standardized ones. `seed` picks the starting weights.
+    """
+    own = supplied(X, y, features=2, classes=(2, MOST_CLASSES))
+    if own and data != "penguins":
+        raise ValueError("Give either X and y, or data, but not both.")
+    return Explorer(
+        SoftmaxDescent(own),
+        softmax_descent,
+        **({} if own else {"data": data}),
+        learning_rate=learning_rate,
+        prior=prior,
+        prior_scale=prior_scale,
+        seed=seed,
+        step=step,
+    )
+
+
+class SoftmaxDescent(Scene):
+    presets = {
+        "Penguins": {},
+        "A larger step": {"learning_rate": 20},
+        "Step too large": {"learning_rate": 200},
+        "With a prior": {"prior": True},
+        "Two classes": {"data": "2 classes"},
+        "Five classes": {"data": "5 classes", "learning_rate": 2},
+        "Separable, no MLE": {"data": "separable", "learning_rate": 5},
+        "Separable, with a prior": {"data": "separable", "learning_rate": 5, "prior": True},
+    }
+
+    def __init__(self, own: Sample | None) -> None:
+        self.own = own
+        if own:
+            self._data_arguments = {"X": "X", "y": "y"}
+            self.presets = {
+                "No prior": {},
+                "A larger step": self.presets["A larger step"],
+                "With a prior": self.presets["With a prior"],
+            }
+
+    def controls(self) -> dict[str, ipywidgets.ValueWidget]:
+        return {
+            "learning_rate": log_slider("step size η", 0.1, 300, limits=(0.001, 1000)),
+            **({} if self.own else {"data": choice("data", list(SAMPLES))}),
+            **prior_controls(narrowest=0.1),
+        }
+
+    def disabled(self, p: Params) -> list[str]:
+        return [] if p.prior else ["prior_scale"]
+
+    def buttons(self) -> dict[str, Callable[[Params], Changes]]:
+        return {"New start": lambda p: {"seed": p.seed + 1}}
+
+    def data(self, p: Params) -> Standardized:
+        return self._data(Params({"data": p.get("data")}))
+
+    @cached()
+    def _data(self, p: Params) -> Standardized:
+        return Standardized(self.own or SAMPLES[p.data]())
+
+    @cached()
+    def path(self, p: Params) -> Path:
+        data = self.data(p)
+        descent = GradientDescent(p.learning_rate, max_steps=STEPS, start=data.start(p.seed))
+        return minimize(data.objective(prior_of(p)), descent)
+
+    def lowest_loss(self, p: Params) -> float | None:
+        """J at the optimum, found by Newton's method, or None if there is no optimum."""
+        if p.prior:
+            return self._map_loss(Params({"data": p.get("data"), "prior_scale": p.prior_scale}))
+        mle = self.data(p).mle
+        return None if mle.separated else float(mle.path.losses[-1])
+
+    @cached()
+    def _map_loss(self, p: Params) -> float:
+        return float(fit(self.data(p).objective(prior_of(p | {"prior": True}))).path.losses[-1])
+
+    def steps(self, p: Params) -> list[int]:
+        return frame_steps(len(self.path(p).losses) - 1)
+
+    def setup(self, figure: Figure) -> None:
+        self.figure = figure
+        self.plane, self.losses = panels(figure, (1.75, 1), left=0.72, right=0.2)
+        self.regions = ShadedRegions(self.plane, MOST_CLASSES)
+        self.points = ClassPoints(self.plane, MOST_CLASSES, markersize=4.5)
+        log_scale(self.losses, self.losses.yaxis)
+        label(self.losses, "step", "loss J (log scale)")
+        self.losses.set_xlim(-STEPS / 50, STEPS)
+        self.curve = LossCurve(self.losses)
+
+    def draw(self, p: Params) -> None:
+        data, path, lowest = self.data(p), self.path(p), self.lowest_loss(p)
+        if self.changed("data", p.get("data")):
+            self._show_data(data)
+        role = None if lowest is None else "map" if p.prior else "mle"
+        if self.changed("legend", (p.get("data"), role)):
+            names = legend_names(data.sample.class_names)
+            keys: dict[str, Any] = dict(zip(names, self.points.lines, strict=False)) | sure_key()
+            if role:
+                self.curve.best.set(**STYLES[role])
+                keys[f"J at {role.upper()}"] = Line2D([], [], **STYLES[role])
+            legend(self.figure, keys)
+        self.regions.set_weights(data.in_data_units(path.weights[p.step]))
+        self.curve.set_data(path.losses, p.step, lowest)
+        self.curve.head.set_visible(path.losses[p.step] >= self.losses.get_ybound()[0])
+
+    def _show_data(self, data: Standardized) -> None:
+        sample, rows = data.sample, data.drawn_rows
+        self.points.set_data(sample.X[rows], sample.y[rows])
+        margin = 0.06 * np.ptp(sample.X, axis=0)
+        low, high = sample.X.min(axis=0) - margin, sample.X.max(axis=0) + margin
+        self.plane.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        label(self.plane, *sample.feature_names)
+        # These limits depend on the data alone, so no slider moves them.
+        floor = max(data.mle.path.losses[-1] / 1.25, 0.1)
+        self.losses.set_ylim(10 ** math.floor(math.log10(floor)), ceiling(12 * len(sample.X)))
+
+    def numbers(self, p: Params) -> dict[str, str]:
+        data, path, lowest = self.data(p), self.path(p), self.lowest_loss(p)
+        W = path.weights[p.step]
+        return {
+            "loss J": fixed(path.losses[p.step], 2),
+            f"J at {'MAP' if p.prior else 'MLE'}": "no MLE" if lowest is None else fixed(lowest, 2),
+            "accuracy": f"{accuracy(W, data.X, data.sample.y):.1%}",
+            "size ‖W‖": fixed(float(np.linalg.norm(W[:, 1:])), 1),
+        }
+
+    def describe(self, p: Params) -> str:
+        data = self.data(p)
+        n, drawn = len(data.X), len(data.drawn_rows)
+        thinned = f" All {n:,} points are fitted; {drawn:,} are drawn." if drawn < n else ""
+        return self._verdict(p) + thinned
+
+    def _verdict(self, p: Params) -> str:
+        path, lowest = self.path(p), self.lowest_loss(p)
+        if lowest is None:
+            also = f" {TOO_LARGE}" if path.stop_reason == "diverged" else ""
+            return "No MLE exists: classes are separated, so larger weights always fit better." + (
+                also or " Switch the prior on."
+            )
+        if path.stop_reason == "diverged":
+            return TOO_LARGE
+        if p.step == 0:
+            return "The weights start at random. Each class is predicted in its own shaded region."
+        optimum, gap = "MAP" if p.prior else "MLE", path.losses[p.step] - lowest
+        if gap < 0.005:
+            return f"J has reached its lowest value, so these are the regions of the {optimum}."
+        if path.losses[p.step] > path.losses[p.step - 1]:
+            return "This step overshot, and J went up."
+        above = f"J is {fixed(gap, 2)} above its value at the {optimum}"
+        if p.step == STEPS:
+            return f"After {STEPS} steps {above}, and still falling."
+        return f"{above}, and falling. The deeper shade shows where the model is sure."
+
+
+def legend_names(names: tuple[str, ...]) -> list[str]:
+    """Cut long names in the middle, since they often differ only at the end."""
+    half = 19 // len(names)
+    lines = [plain(name, 1000) for name in names]
+    cut = [s if len(s) <= 2 * half + 1 else f"{s[:half]}…{s[-half:]}" for s in lines]
+    # Zero-width spaces keep names that now look alike from becoming one entry.
+    return [name + "\N{ZERO WIDTH SPACE}" * cut[:k].count(name) for k, name in enumerate(cut)]

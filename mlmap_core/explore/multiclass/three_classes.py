@@ -1,0 +1,59 @@
+"""What the two hand-driven explorers share: classes A, B and C, and a number for each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Polygon
+from numpy.typing import ArrayLike
+
+from ...drawing.style import CLASS_COLORS
+from ...drawing.text import fixed
+from ...models.checks import Array
+
+NAMES = ("A", "B", "C")
+
+
+class ClassBars:
+    """One bar for each class, at x = 0, 1 and 2."""
+
+    def __init__(self, ax: Axes) -> None:
+        ax.set_xlim(-0.6, 2.6)
+        ax.set_xticks(range(3), NAMES)
+        self.bars = [Polygon([(0, 0)], color=c, lw=0, animated=True) for c in CLASS_COLORS[:3]]
+        for bar in self.bars:
+            ax.add_artist(bar)
+
+    def set_heights(self, heights: Array) -> None:
+        for k, (bar, height) in enumerate(zip(self.bars, heights, strict=True)):
+            bar.set_xy([(k - 0.35, 0), (k - 0.35, height), (k + 0.35, height), (k + 0.35, 0)])
+
+
+def listed(values: Iterable[float], decimals: int) -> str:
+    return f"({', '.join(fixed(value, decimals) for value in values)})"
+
+
+def as_tuples(name: str, value: ArrayLike, shape: tuple[int, ...], largest: float) -> Any:
+    """A parameter as nested tuples of floats, or a ValueError that says what it should be."""
+    try:
+        array = np.array(value, dtype=float)
+    except (TypeError, ValueError):
+        array = np.empty(0)
+    if array.shape != shape or not (np.abs(array) <= largest).all():
+        wanted = " rows of ".join(map(str, shape))
+        raise ValueError(
+            f"{name} must be {wanted} numbers from {-largest:,} to {largest:,}, not {value!r}."
+        )
+    rows = (array.round(10) + 0.0).tolist()
+    return tuple(map(tuple, rows)) if array.ndim == 2 else tuple(rows)
+
+
+def winner(probabilities: Array) -> str:
+    """In words: which class the argmax picks."""
+    best = [NAMES[k] for k in np.flatnonzero(probabilities > probabilities.max() - 1e-12)]
+    if len(best) == 1:
+        return f"class {best[0]} is the most probable"
+    return "all three classes tie" if len(best) == 3 else f"{best[0]} and {best[1]} tie"
