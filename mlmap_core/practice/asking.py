@@ -45,13 +45,8 @@ def _show_case(asked: Question, widget: CellWidget) -> bool:
     # Imported here so that a question with no explorer never loads matplotlib.
     from mlmap_core.widgets.explorer import Explorer
 
-    explorer = Explorer.nearest(str(asked.explorer), widget)
+    explorer = Explorer._nearest(str(asked.explorer), widget)
     if explorer is None:
         return False
-    if asked.preset is None:
-        explorer.show_case(**asked.params)
-    else:
-        explorer.preset(asked.preset)
-        if asked.params:
-            explorer.set(**asked.params)
+    explorer._show_case(asked.preset, asked.params)
     return True

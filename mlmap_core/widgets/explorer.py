@@ -77,10 +77,7 @@ class Explorer(CellWidget):
 
     def preset(self, name: str) -> None:
         """Go to the named preset."""
-        if name not in self.presets:
-            known = ", ".join(map(repr, self.presets)) or "none"
-            raise ValueError(f"{self._state.name} has no preset {name!r}. It has: {known}.")
-        self._change({**self._state.defaults, **self._state.scene.presets[name]}, preset=name)
+        self._show_case(name, {})
 
     def reset(self) -> None:
         """Go back to the settings that the explorer was made with."""
@@ -107,15 +104,20 @@ class Explorer(CellWidget):
         return f"<{self._state.name} explorer>"
 
     @staticmethod
-    def nearest(name: str, widget: CellWidget) -> Explorer | None:
+    def _nearest(name: str, widget: CellWidget) -> Explorer | None:
         """The open explorer of this name that was made next after `widget`, or else last."""
         named = [w for w in CellWidget._open if isinstance(w, Explorer) and w._state.name == name]
         later = [explorer for explorer in named if explorer._serial > widget._serial]
         return later[0] if later else named[-1] if named else None
 
-    def show_case(self, **params: Any) -> None:
-        """Go to the defaults, but for `params`."""
-        self._change({**self._state.defaults, **params})
+    def _show_case(self, preset: str | None, params: Changes) -> None:
+        """Go to a preset, or to the defaults, with `params` on top."""
+        presets = self._state.scene.presets
+        if preset is not None and preset not in presets:
+            known = ", ".join(map(repr, presets)) or "none"
+            raise ValueError(f"{self._state.name} has no preset {preset!r}. It has: {known}.")
+        case = {**self._state.defaults, **(presets[preset] if preset else {}), **params}
+        self._change(case, preset=None if params else preset)
 
     def _resolve(self, request: Changes) -> Params:
         """The parameters that a request leads to, or the ValueError that refuses it."""

@@ -6,25 +6,19 @@ waiting. Its half is in web/.
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import anywidget
 import ipywidgets
 import traitlets
 
+from .assets import read_web
 from .params import Params
 from .state import State
 
-WEB = Path(__file__).with_name("web")
 POSTER_WIDTH = 960
 SHARP_QUALITY = 90
 WIDEST_MOVING = 2200  # past this, a frame in motion is drawn at half size, and sharp at rest
-
-
-def read_web(*names: str) -> str:
-    """The named files of web/, joined: a widget gets its code as one module, with no build step."""
-    return "\n".join((WEB / name).read_text(encoding="utf-8") for name in names)
 
 
 class Picture(anywidget.AnyWidget):

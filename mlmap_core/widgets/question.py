@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
 
 import anywidget
 import traitlets
 
+from mlmap_core.widgets.assets import read_web
 from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.question_text import to_html, to_markdown
-
-_HERE = Path(__file__).parent
-_SCRIPTS = ("web/dom.js", "web/kernel.js", "question_poll.js", "question.js")
 
 
 @dataclass(frozen=True)
@@ -27,8 +24,8 @@ class Marking:
 
 
 class QuestionCard(anywidget.AnyWidget):
-    _esm = "\n".join((_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
-    _css = (_HERE / "question.css").read_text(encoding="utf-8")
+    _esm = read_web("dom.js", "kernel.js", "poll.js", "question.js")
+    _css = read_web("question.css")
 
     prompt = traitlets.Unicode().tag(sync=True)
     options = traitlets.List(traitlets.Unicode()).tag(sync=True)  # empty for a number

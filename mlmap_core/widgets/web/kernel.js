@@ -8,7 +8,7 @@ function watchKernel(model, el, report) {
   const look = () => {
     const kernel = session?.session?.kernel;
     const reachable = kernel?.id === kernelId && kernel?.connectionStatus === "connected";
-    report(!el.classList.contains("jupyter-widgets-disconnected") && (!session || reachable));
+    report(!el.closest(".jupyter-widgets-disconnected") && (!session || reachable));
   };
   const lookSoon = () => setTimeout(look); // after ipywidgets has marked the view
   const signals = session ? [session.kernelChanged, session.connectionStatusChanged] : [];

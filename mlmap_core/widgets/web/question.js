@@ -203,11 +203,7 @@ function render({ model, el }) {
   model.on("change:explorer", () => card.update());
   model.on("change:result", () => card.reveal());
   model.on("msg:custom", ({ reason }) => card.update({ waiting: false, problem: reason }));
-  const stop = watchKernel(model, el, (reachable) => {
-    // After a restart ipywidgets marks the box around the card, not the card's own view.
-    const live = reachable && !el.closest(".jupyter-widgets-disconnected");
-    card.update({ live, waiting: false });
-  });
+  const stop = watchKernel(model, el, (live) => card.update({ live, waiting: false }));
   card.typeset(card.root);
   if (card.result) card.reveal();
   return stop;

@@ -1,0 +1,73 @@
+"""Start-up cost of an explorer, and whether memory levels off under updates and re-runs.
+
+python -m benchmarks.memory
+"""
+
+import time
+
+import psutil
+
+from benchmarks.bench import open_bench, print_table, run
+from tools import lab
+
+FIRST_CELL = "from mlmap_core import explore\nexplore.mle_vs_map()"
+HEAVY = ("sklearn", "pandas", "matplotlib.pyplot", "scipy.stats")
+UPDATES_JS = """async count => {
+  const handle = document.querySelector('.noUi-handle');
+  for (let i = 0; i < count; i++) {
+    const painted = new Promise(resolve => probe.onPaint = resolve);
+    const key = i % 100 < 50 ? 'ArrowRight' : 'ArrowLeft';
+    handle.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true, cancelable: true}));
+    await painted;
+  }
+}"""
+
+
+def kernel_megabytes(server: lab.Server) -> float:
+    children = psutil.Process(server.pid).children()
+    (kernel,) = (child for child in children if "ipykernel" in " ".join(child.cmdline()))
+    return kernel.memory_info().rss / 1e6
+
+
+def usage(server: lab.Server, tab: lab.Tab) -> list[str]:
+    devtools = tab.page.context.new_cdp_session(tab.page)
+    devtools.send("HeapProfiler.collectGarbage")
+    heap = devtools.send("Runtime.getHeapUsage")["usedSize"] / 1e6
+    nodes = devtools.send("Memory.getDOMCounters")["nodes"]
+    devtools.detach()
+    return [f"{kernel_megabytes(server):.0f}", f"{heap:.1f}", f"{nodes}"]
+
+
+def main() -> None:
+    rows = []
+    with lab.jupyter_lab() as server, lab.browser() as chromium:
+        with lab.open_cells(chromium, server, [FIRST_CELL], run=False, sidebar=True) as tab:
+            tab.page.wait_for_timeout(2000)  # JupyterLab is still starting
+            start = time.perf_counter()
+            tab.run_all()
+            ran = time.perf_counter() - start
+            tab.page.wait_for_selector('[data-mlmap="live"]')
+            live = time.perf_counter() - start
+            size = kernel_megabytes(server)
+            run_code = f"import sys; print('Loaded:', [m for m in {HEAVY} if m in sys.modules])"
+            tab.command("notebook:insert-cell-below")
+            tab.command("notebook:replace-selection", text=run_code)
+            tab.command("notebook:run-cell")
+            loaded = tab.page.locator(".jp-OutputArea pre", has_text="Loaded").inner_text().strip()
+            print(f"First cell: ran in {ran:.2f} s, live at {live:.2f} s, {size:.0f} MB. {loaded}")
+        time.sleep(2)  # for that kernel to exit
+        with open_bench(chromium, server) as tab:
+            run(tab, FIRST_CELL)
+            rows.append(["start", *usage(server, tab)])
+            for done in range(500, 2001, 500):
+                tab.page.evaluate(UPDATES_JS, 500)
+                rows.append([f"{done:,} updates", *usage(server, tab)])
+            for done in range(1, 101):
+                run(tab, FIRST_CELL)
+                if done % 25 == 0:
+                    rows.append([f"{done} re-runs", *usage(server, tab)])
+    print_table(["After", "Kernel, MB", "Page's heap, MB", "Page's nodes"], rows)
+
+
+if __name__ == "__main__":
+    main()
