@@ -20,7 +20,9 @@ function actionFor({ key, shiftKey, target }, show) {
   if (distance) return target.matches(TAKES_ARROWS) ? null : () => show.move(distance);
   if (key === " " && !target.matches(TAKES_PRESSES)) return () => show.move(shiftKey ? -1 : 1);
   if (target.matches(TAKES_TEXT)) return null;
-  if (key === "b" || key === ".") return () => show.toggleBlank(); // a clicker's third button
+  if (key === ".") return () => show.toggleBlank(); // a clicker's third button sends this or B
+  if (target.closest(".mlmap-question")) return null; // its options are chosen by letter
+  if (key === "b") return () => show.toggleBlank();
   if (key === "f") return () => show.toggleFullScreen();
   return null;
 }
@@ -47,7 +49,17 @@ export function listen(show, panel, signal) {
   }
   panel.node.addEventListener("keydown", shieldNotebook, { signal });
 
-  // Only a double click on code opens an editor. The style sheet keeps single clicks off it.
+  // Only a double click on code opens an editor. The style sheet keeps single clicks off it, but
+  // the browser would still put the caret in the nearest editable text.
+  function onMouseDown(event) {
+    const onContent = event.target.closest(".jp-RenderedMarkdown, .jp-OutputArea");
+    if (notebook.mode === "edit" || onContent) return;
+    event.preventDefault();
+    document.activeElement.blur();
+    notebook.activeCell.node.focus();
+  }
+  notebook.node.addEventListener("mousedown", onMouseDown, { signal });
+
   function onDoubleClick(event) {
     if (event.target.closest(".jp-MarkdownCell, img")) event.stopPropagation();
     else if (event.target.closest(".jp-InputArea")) notebook.mode = "edit";

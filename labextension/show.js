@@ -164,7 +164,8 @@ class Show {
       delete node.focus;
     }
     // Wait for the notebook to be laid out again, then open it where the show stopped.
-    requestAnimationFrame(() => this.notebook.scrollToItem(this.notebook.activeCellIndex, "center"));
+    const top = Math.max(0, this.notebook.widgets.indexOf(this.onSlide[0]));
+    requestAnimationFrame(() => this.notebook.scrollToItem(top, "start"));
   }
 }
 

@@ -17,7 +17,7 @@ PATIENCE_SECONDS = 30  # for a slide to be drawn; only a broken one takes it all
 SHEET_COLUMNS, SHEET_ROWS, TILE_WIDTH, GUTTER = 2, 3, 960, 12
 
 # Waits until the slide is drawn and still, then describes it.
-INSPECT_JS = """async ([patience, errorOutputs]) => {
+INSPECT_JS = """async ([patience, errorOutputs, answerQuestions]) => {
   const panel = jupyterapp.shell.currentWidget;
   const stage = panel.content.outerNode;
   const cells = panel.content.widgets.filter(cell => cell.hasClass('mlmap-shown'));
@@ -27,7 +27,6 @@ INSPECT_JS = """async ([patience, errorOutputs]) => {
   const deadline = performance.now() + 1000 * patience;
   const timeIsUp = new Promise(resolve => setTimeout(resolve, 1000 * patience, false));
 
-  // The kernel takes messages in order, so its answer also follows any frame asked for before.
   const answers = id => new Promise(resolve => {
     const kernel = panel.sessionContext.session.kernel;
     const header = {msg_id: crypto.randomUUID(), msg_type: 'comm_msg', session: kernel.clientId,
@@ -41,27 +40,54 @@ INSPECT_JS = """async ([patience, errorOutputs]) => {
   const widgetIds = cells.flatMap(cell => cell.model.outputs?.toJSON() ?? [])
     .filter(output => output.data?.['application/vnd.mlmap+json'])
     .map(output => output.data['application/vnd.jupyter.widget-view+json']?.model_id);
-  const ask = () => Promise.all(widgetIds.map(id => Promise.race([answers(id), timeIsUp])));
   const liveCount = () => all('.mlmap:has([data-mlmap=live])').length;
   const typeset = () => cells.every(cell => !cell.isPlaceholder()
     && (cell.model.type !== 'markdown' || cell.node.querySelector('.jp-RenderedMarkdown > *')))
     && all('.jp-RenderedMarkdown').every(
       node => node.querySelector('mjx-container') || !/\\$[^$]+\\$/.test(node.textContent))
     && document.fonts.status === 'loaded' && all('img').every(image => image.complete);
-  const layout = () => String([cells.map(cell => box(cell.node).height),
-                               all('canvas').map(canvas => canvas.width)]);
+  const sharp = () => all('.mlmap-picture canvas')
+    .every(canvas => canvas.width > box(canvas).width * devicePixelRatio - 2);
+  const live = () => liveCount() >= widgetIds.length && sharp();
+  const heights = () => String(cells.map(cell => box(cell.node).height));
+  async function settle(isReady) {
+    for (let before, stillFrames = 0; stillFrames < 3 && performance.now() < deadline; ) {
+      await new Promise(requestAnimationFrame);
+      stillFrames = isReady() && typeset() && heights() === before ? stillFrames + 1 : 0;
+      before = heights();
+    }
+  }
 
-  let answered = (await ask()).every(Boolean);
-  for (let before, stillFrames = 0; stillFrames < 3 && performance.now() < deadline; ) {
-    await new Promise(requestAnimationFrame);
-    const drawn = typeset() && (!answered || liveCount() >= widgetIds.length);
-    stillFrames = drawn && layout() === before ? stillFrames + 1 : 0;
-    before = layout();
+  // A question is tallest after two votes, with its longest explanation open.
+  async function answer(card) {
+    const options = [...card.querySelectorAll('.mlmap-option')];
+    const commit = card.querySelector('.mlmap-primary');
+    const vote = commit.nextElementSibling;
+    if (options.length) [vote, vote, options[0]].forEach(button => button.click());
+    else card.querySelector('.mlmap-number').value = '-1';
+    commit.click();
+    await settle(() => commit.hidden);
+    const sizes = [];
+    for (const option of options) {
+      option.click();
+      await settle(() => true);
+      sizes.push(box(card).height);
+    }
+    options[sizes.indexOf(Math.max(...sizes))]?.click();
+    await settle(live);
+    return commit.hidden;
+  }
+
+  const replies = await Promise.all(widgetIds.map(id => Promise.race([answers(id), timeIsUp])));
+  let answered = replies.every(Boolean);
+  await settle(() => !answered || live());
+  for (const card of answerQuestions ? all('.mlmap-card:has(.mlmap-feedback[hidden])') : []) {
+    answered &&= await answer(card);
   }
 
   const problems = all(errorOutputs).map(text).filter(Boolean).map(t => `error output: ${t}`);
   if (!answered) problems.push('dead widget: the kernel does not answer it');
-  else if (liveCount() < widgetIds.length) problems.push('dead widget: it is not live');
+  else if (!live()) problems.push('dead widget: it is not live');
   const tooTall = stage.scrollHeight - stage.clientHeight;
   if (tooTall > 1) problems.push(`overflow: ${tooTall} px too tall`);
   const right = box(stage).right - parseFloat(getComputedStyle(stage).paddingRight);
@@ -70,8 +96,9 @@ INSPECT_JS = """async ([patience, errorOutputs]) => {
     ...all(SCROLLERS).map(node => node.scrollWidth - node.clientWidth),
     ...all('mjx-math, table, img, button, canvas').map(node => box(node).right - right)));
   if (tooWide > 2) problems.push(`overflow: ${tooWide} px too wide`);
-  const heading = all('h1, h2, h3, h4')[0];
-  return {heading: heading ? text(heading).replace('¶', '') : '(no heading)', problems};
+  const heading = cells.filter(cell => cell.model.type === 'markdown')
+    .map(cell => cell.model.sharedModel.getSource().match(/^#+ (.+)/m)?.[1]).find(Boolean);
+  return {heading: heading ?? '(no heading)', problems};
 }"""
 
 
@@ -115,9 +142,9 @@ def position(tab: Tab) -> tuple[int, int]:
     return tuple(tab.page.evaluate(script))
 
 
-def inspect(tab: Tab, patience: float = PATIENCE_SECONDS) -> Slide:
+def inspect(tab: Tab, patience: float = PATIENCE_SECONDS, *, answer: bool = False) -> Slide:
     """Wait until the slide on show is drawn, and say what is wrong with it."""
-    found = tab.page.evaluate(INSPECT_JS, [patience, ERROR_OUTPUTS])
+    found = tab.page.evaluate(INSPECT_JS, [patience, ERROR_OUTPUTS, answer])
     latex = tab.page.locator(".mlmap-shown").evaluate_all(f"cells => cells.flatMap({RAW_LATEX_JS})")
     problems = [
         *found["problems"],
@@ -142,7 +169,7 @@ def walk(tab: Tab, patience: float = PATIENCE_SECONDS) -> Iterator[Slide]:
             if not tab.page.evaluate(
                 "!!document.querySelector('.mlmap-on-slide:not(.mlmap-shown)')"
             ):
-                yield inspect(tab, patience)
+                yield inspect(tab, patience, answer=True)
             tab.page.keyboard.press("PageDown")
 
 
