@@ -18,7 +18,79 @@ QUESTIONS = [
             27 / 256: "That is the height of the peak. The estimate is where the peak stands.",
         },
         explorer="likelihood",
-        params={"heads": 3, "tails": 1},
+        params={"tosses": "HTHH", "mu": 0.75},
+    ),
+    ChoiceQuestion(
+        name="reading_a_likelihood",
+        prompt=r"For the tosses 1, 1, 0 we found $L(0.8) = 0.128$. What does that number say?",
+        options=[
+            Option(
+                r"The probability that $\mu$ is 0.8 is 12.8%",
+                r"That turns the condition around. $L$ assumes a value of $\mu$ and gives the "
+                r"probability of the tosses. It gives no probability to $\mu$.",
+            ),
+            Option(
+                r"A coin with $\mu = 0.8$ gives 1, 1, 0 in 12.8% of tries",
+                r"$L(\mu)$ is $p(D \mid \mu)$, a probability of the data. Each value of $\mu$ "
+                "describes a different coin, so the values of $L$ need not add up to anything.",
+                correct=True,
+            ),
+            Option(
+                r"$\mu = 0.8$ is a poor guess, since 0.128 is far below 1",
+                r"No $\mu$ scores above 0.148 here, so 0.128 is nearly the best. A likelihood is "
+                "high or low only next to another for the same data.",
+            ),
+            Option(
+                r"A coin with $\mu = 0.8$ gives two heads in three in 12.8% of tries",
+                "Two heads can come in three orders: 110, 101 and 011. Each has probability "
+                "0.128, so together they have 0.384.",
+            ),
+        ],
+        explorer="probability_vs_likelihood",
+        params={"mu": 0.8},
+    ),
+    ChoiceQuestion(
+        name="six_or_six_hundred",
+        prompt="One coin gives 6 heads in 10 tosses, and another 600 in 1,000. Which result is "
+        "stronger evidence that its coin is not fair?",
+        options=[
+            Option(
+                "Neither: both give the estimate 0.6",
+                "The peaks are in the same place, but the curves are not equally wide. The "
+                "estimate alone does not say how firmly the data hold it.",
+            ),
+            Option(
+                "6 in 10, because its likelihood is far larger",
+                "Every toss adds a factor below 1, so longer sequences always score lower. "
+                r"Compare values of $\mu$ on the same data, never one data set with another.",
+            ),
+            Option(
+                "600 in 1,000",
+                r"Ten tosses favour $\mu = 0.6$ over $\mu = 0.5$ by a factor of 1.22. A hundred "
+                "times the data raise that factor to the power 100: over 500 million.",
+                correct=True,
+            ),
+        ],
+        explorer="likelihood",
+        preset="600 of 1,000",
+    ),
+    NumberQuestion(
+        name="halve_the_scatter",
+        prompt="Each class tosses the coin 10 times, and their estimates scatter around the "
+        "truth. How many tosses would each class need to make the scatter half as wide?",
+        answer=40,
+        tolerance=0.5,
+        explanation=r"The standard deviation of the MLE shrinks as $1/\sqrt{n}$, so half the "
+        "scatter costs four times the tosses.",
+        mistakes={
+            20: r"Twice the tosses halve the variance. The width is its square root, and shrinks "
+            r"only by a factor of $\sqrt{2}$.",
+            100: r"That is more than you need: ten times the tosses divide the width by "
+            r"$\sqrt{10}$, which is about 3.",
+            5: "Fewer tosses give luck less chance to cancel, so the scatter would grow.",
+        },
+        explorer="sampling_distribution",
+        params={"n": 40},
     ),
     ChoiceQuestion(
         name="four_heads",
@@ -26,20 +98,20 @@ QUESTIONS = [
         "likelihood estimate give to tails on the next toss?",
         options=[
             Option(
-                "$1/2$",
-                "That uses what you know about coins. The likelihood uses the four tosses and "
-                "nothing else.",
-            ),
-            Option(
-                "$1/6$",
-                "That adds an imaginary head and an imaginary tail. It is sensible, but it is a "
-                "prior, and the MLE has none.",
-            ),
-            Option(
                 "$0$",
                 r"$L(\mu) = \mu^4$ rises all the way to $\mu = 1$, so the estimate calls tails "
                 "impossible. That is overfitting.",
                 correct=True,
+            ),
+            Option(
+                "$1/6$",
+                "That adds an imaginary head and an imaginary tail. It is sensible, but the MLE "
+                "counts only the tosses that happened.",
+            ),
+            Option(
+                "$1/2$",
+                "That uses what you know about coins. The likelihood uses the four tosses and "
+                "nothing else.",
             ),
             Option(
                 "There is no estimate, because the derivative is not zero at any peak",
@@ -47,7 +119,7 @@ QUESTIONS = [
             ),
         ],
         explorer="likelihood",
-        params={"heads": 4, "tails": 0},
+        params={"heads": 4, "tails": 0, "mu": 1.0},
     ),
 ]
 
