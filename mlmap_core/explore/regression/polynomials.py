@@ -1,0 +1,49 @@
+"""Polynomial regression: linear regression on the standardized powers of x."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...datasets.supplied import Sample
+from ...models.checks import Array
+from ...models.linear import least_squares
+from ...models.ridge_path import ridge_path
+
+
+class Polynomials:
+    """Fits to `training`, scored also on `held_out`. Weights have the intercept first."""
+
+    def __init__(self, training: Sample, held_out: Sample) -> None:
+        self.training, self.held_out = training, held_out
+        x = training.X[:, 0]
+        self._middle, self._half_range = (x.max() + x.min()) / 2, np.ptp(x) / 2 or 1
+        self._distinct = len(np.unique(x))
+
+    def features(self, x: Array, degree: int) -> Array:
+        """A column of ones, then each power, standardized as on the training points."""
+        powers, seen = (
+            np.vander((values - self._middle) / self._half_range, degree + 1, increasing=True)
+            for values in (x, self.training.X[:, 0])
+        )
+        spread = seen[:, 1:].std(axis=0)
+        powers[:, 1:] -= seen[:, 1:].mean(axis=0)
+        powers[:, 1:] /= np.where(spread > 1e-12, spread, 1)
+        return powers
+
+    def mle(self, degree: int) -> Array:
+        """All NaN if there are too few distinct x to settle the weights."""
+        if degree >= self._distinct:
+            return np.full(degree + 1, np.nan)
+        return least_squares(self.features(self.training.X[:, 0], degree), self.training.y)
+
+    def map(self, degree: int, strengths: Array) -> Array:
+        """One row of weights for each λ."""
+        return ridge_path(self.features(self.training.X[:, 0], degree), self.training.y, strengths)
+
+    def predict(self, w: Array, x: Array) -> Array:
+        return w @ self.features(x, w.shape[-1] - 1).T
+
+    def errors(self, w: Array) -> Array:
+        """The root mean squared error on the training points, and on the held-out points."""
+        residuals = (s.y - self.predict(w, s.X[:, 0]) for s in (self.training, self.held_out))
+        return np.sqrt([np.mean(r**2, axis=-1) for r in residuals])
