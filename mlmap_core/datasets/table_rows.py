@@ -38,8 +38,7 @@ def text_rows(data: bytes, encoding: str | None) -> tuple[list[Row], str]:
             "workbook without a password. Save it as 'CSV UTF-8', or give read_table its encoding=."
         )
     lines = io.StringIO(str(text), newline=None).readlines()
-    # Commas come last, because they also turn up inside numbers and names.
-    separator = max("\t;|,", key=lambda candidate: _rows_of_one_width(lines, candidate))
+    separator = _separator(lines)
 
     rows, start = [], 0
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -56,13 +55,18 @@ def text_rows(data: bytes, encoding: str | None) -> tuple[list[Row], str]:
     return rows, separator
 
 
-def _rows_of_one_width(lines: list[str], separator: str) -> int:
-    """How many of the first lines this separator cuts into the same number of cells."""
-    filled = islice((line[:100_000] for line in lines if line.strip()), 200)
-    widths = Counter(len(next(csv.reader([line], delimiter=separator))) for line in filled)
-    if separator != "," and widths[1] > widths.total() / 2:
-        return -1
-    return max((count for width, count in widths.items() if width > 1), default=0)
+def _separator(lines: list[str]) -> str:
+    """The one that cuts most lines alike. Commas yield, being common in numbers and titles."""
+    first = list(islice((line[:100_000] for line in lines if line.strip()), 200))
+
+    def shape(separator: str) -> tuple[int, int]:
+        widths = Counter(len(next(csv.reader([line], delimiter=separator))) for line in first)
+        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 1))
+
+    other = max("\t;|", key=shape)
+    (rows, width), (comma_rows, comma_width) = shape(other), shape(",")
+    wins = rows >= max(comma_rows, 1) or (width > comma_width and rows > comma_rows / 2)
+    return other if wins else ","
 
 
 def workbook_rows(data: bytes, sheet: str | None) -> tuple[list[Row], list[str]]:

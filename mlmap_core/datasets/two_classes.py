@@ -19,15 +19,20 @@ def on_a_line(name: str, zeros: ArrayLike, ones: ArrayLike, classes: tuple[str, 
 
 def exam() -> Sample:
     """Fourteen imaginary students. One passed on fewer hours than one who failed."""
-    failed, passed = [0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5.5], [5, 6, 6.5, 7, 7.5]
+    failed, passed = [0.5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 5], [4.5, 5.5, 6, 6.5, 7]
     return on_a_line("hours of study", failed, passed, ("failed", "passed"))
 
 
-def two_clouds(n: int, seed: int, spread: tuple[float, float] = (1, 1)) -> Sample:
-    """Two overlapping clouds. Each feature has mean 0 and the standard deviation in `spread`."""
-    labels = np.arange(n) % 2
-    points = np.random.default_rng(seed).normal(size=(n, 2)) + np.outer(labels, [1.6, 1.0])
+def two_features(n: int, seed: int, spread: tuple[float, float] = (1, 1)) -> Sample:
+    """Labels tossed from the model. Features have mean 0 and the standard deviations `spread`."""
+    random = np.random.default_rng([78, seed])  # a stream whose first samples are typical ones
+    # Laid out like the seeds of a sunflower, so that no point hides another.
+    order = np.arange(n) + 0.5
+    spiral = np.sqrt(order) * np.exp(1j * (2.39996 * order + random.uniform(0, 7)))
+    points = np.column_stack([spiral.real + 0.3 * spiral.imag, spiral.imag])
+    points += random.uniform(-0.45, 0.45, (n, 2))
     points = (points - points.mean(axis=0)) / points.std(axis=0)
+    labels = (random.logistic(size=n) < points @ [1.6, 0.7]).astype(int)
     return Sample(points * spread, labels, ("x₁", "x₂"), "y", NUMBERED)
 
 

@@ -148,10 +148,16 @@ class LinkedScene(Scene):
         # A few rows at a time keep the memory small, however many data points there are.
         parts = np.array_split(grid.reshape(-1, 2), 6)
         heights = np.concatenate([surface.loss(part) for part in parts]).reshape(grid.shape[:2])
-        # A ring's area grows as the square of its radius.
-        even_rings = np.quantile(heights, np.linspace(0.09, 0.95, 8) ** 2)
-        levels = even_rings if surface.levels is None else surface.levels
+        levels = even_rings(heights) if surface.levels is None else surface.levels
         self.contours.set_data(across, up, heights, levels)
+
+
+def even_rings(heights: Array) -> Array:
+    """Levels whose rings are evenly spaced, less any too thin for the grid to trace in one piece."""
+    levels = np.quantile(heights, np.linspace(0.09, 0.95, 8) ** 2)  # area goes as radius squared
+    row, column = np.unravel_index(heights.argmin(), heights.shape)
+    around_lowest = heights[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+    return levels[levels > around_lowest.max()]
 
 
 def move_point(moved: Moved, row: int, across: float, up: float) -> Changes:

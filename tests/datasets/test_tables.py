@@ -53,6 +53,7 @@ SAME_TABLE = {
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "titles": "Class survey, spring\n\nExported,2024\n" + CLEAN,
     "padded title": "Class survey;;;\n;;;\n" + SEMICOLONS,
+    "titles with commas": "Survey, spring\nRoom 4, Tuesday\nOne\nTwo\nThree\n" + SEMICOLONS,
     "separator hint": "sep=;\n" + SEMICOLONS,
     "empty rows": CLEAN.replace("\n", "\n\n,,,\n"),
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
@@ -136,6 +137,11 @@ def test_labels_that_look_like_missing_numbers_stay(read):
         "rh": ["-", "+"],
         "share": [0.05, 0.125],
     }
+
+
+def test_semicolons_inside_answers_do_not_separate(read):
+    table = read("age,likes,pet\n20,tea;jam,cat\n21,tea;jam,dog\n22,jam;ham,cat\n")
+    assert table["likes"].tolist() == ["tea;jam", "tea;jam", "jam;ham"]
 
 
 def test_years_can_be_names_and_an_index_needs_none(read):

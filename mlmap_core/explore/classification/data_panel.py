@@ -32,6 +32,7 @@ class DataPanel:
 
     def show(self, problem: Problem, w: Array) -> None:
         """`w` holds the intercept first, in the problem's units."""
+        w = w.round(10)  # rounding error in a weight of zero is no boundary
         raw = np.append(problem.in_data_units(w), [0] * (2 - problem.features))
         self.regions.set_weights(np.stack([np.zeros(3), raw]))
         self.points.set_data(problem.points, problem.sample.y)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ...datasets.supplied import Sample
 from ...drawing.axes import ceiling, label
-from ...drawing.losses import LossCurve
+from ...drawing.losses import LossCurve, frame_steps
 from ...drawing.style import STYLES
 from ...drawing.text import count, fixed, significant
 from ...estimators.fitting import Fit, fit
@@ -71,10 +71,10 @@ class Descent(RunScene):
     presets = {
         "A good step": {"step": LAST},
         "Too small a step": {"learning_rate": 0.05, "step": LAST},
-        "Too large a step": {"learning_rate": 25, "step": LAST},
+        "Too large a step": {"learning_rate": 18, "step": LAST},
         "Unscaled features": {"standardize": False, "step": LAST},
         "A gentle prior": {"prior": True, "step": LAST},
-        "A narrow prior": {"prior": True, "prior_scale": 0.11, "step": LAST},
+        "A narrow prior": {"prior": True, "prior_scale": 0.1, "step": LAST},
         "Penguins": {"data": "penguins", "step": LAST},
         "Penguins, unscaled": {
             "data": "penguins",
@@ -138,8 +138,8 @@ class Descent(RunScene):
             return self.student.run(self.problem(p), self.objective(p), optimizer)
         return Run(minimize(self.objective(p), optimizer))
 
-    def steps(self, p: Params) -> range:
-        return range(len(self.run(p).path.losses))
+    def steps(self, p: Params) -> list[int]:
+        return frame_steps(len(self.run(p).path.losses) - 1, frames=48)
 
     def path(self, p: Params) -> Array:
         return self.run(p).path.weights[: p.step + 1]
@@ -151,6 +151,7 @@ class Descent(RunScene):
         label(self.loss_ax, "step", "J", "Loss by step")
         self.losses = LossCurve(self.loss_ax)
         self.losses.line.set_linewidth(1.2)
+        self.trail.set_linewidth(0.8)
 
     def draw(self, p: Params) -> None:
         super().draw(p)
@@ -208,6 +209,6 @@ class Descent(RunScene):
         if not p.standardize:
             return (
                 "Unscaled features make J a narrow valley, and the steps bounce from wall to wall. "
-                "Any η small enough to settle will crawl along it."
+                "A step small enough to settle is slow along it."
             )
         return "The step is too large: it jumps over the minimum, and J bounces for ever."

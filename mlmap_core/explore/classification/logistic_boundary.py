@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...datasets.supplied import Sample
-from ...datasets.two_classes import two_clouds
+from ...datasets.two_classes import two_features
 from ...drawing.axes import legend
 from ...drawing.curves import curve
 from ...drawing.style import GREY
@@ -29,14 +29,14 @@ from .problem import Problem, users_sample
 
 POINTS = 24
 LIMITS = (-1000, 1000)
-ARROW_LENGTH, PULL_LENGTH = 0.6, 0.9  # standard deviations for a weight, or a residual, of 1
+ARROW_LENGTH, PULL_LENGTH = 0.5, 0.8  # standard deviations for a weight, or a residual, of 1
 
 
 def logistic_boundary(
     X: Any = None,
     y: Any = None,
     *,
-    w1: float = -0.5,
+    w1: float = -1,
     w2: float = 2,
     b: float = 0.5,
     moved: Moved = (),
@@ -65,13 +65,13 @@ def arrows(tails: Array, vectors: Array, head: float) -> Array:
 
 
 class LogisticBoundary(LinkedScene):
-    widths = (1.4, 1)
+    widths = (1.25, 1)
     presets = {
         "A poor guess": {},
-        "Timid": {"w1": 0.4, "w2": 0.2, "b": 0},
-        "Overconfident": {"w1": 5, "w2": 2.5, "b": 0},
-        "Most accurate": {"w1": 1, "w2": 1, "b": 0},
-        "Backwards": {"w1": -2, "w2": -1, "b": 0},
+        "Timid": {"w1": 0.4, "w2": 0.3, "b": 0},
+        "Overconfident": {"w1": 4, "w2": 3, "b": 0},
+        "More accurate": {"w1": 1.75, "w2": 1.3, "b": 0.55},
+        "Backwards": {"w1": -1.6, "w2": -1.2, "b": 0},
     }
 
     def __init__(self, own: Sample | None) -> None:
@@ -82,7 +82,7 @@ class LogisticBoundary(LinkedScene):
 
     def controls(self) -> dict[str, ipywidgets.ValueWidget]:
         names = {"w1": "weight w₁", "w2": "weight w₂", "b": "intercept b"}
-        return {key: slider(name, -6, 6, 0.05, limits=LIMITS) for key, name in names.items()}
+        return {key: slider(name, -5, 5, 0.05, limits=LIMITS) for key, name in names.items()}
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
         def go_to_mle(p: Params) -> Changes:
@@ -99,7 +99,7 @@ class LogisticBoundary(LinkedScene):
 
     @cached("seed")
     def unmoved(self, p: Params) -> Problem:
-        return Problem.of(self.own or two_clouds(POINTS, p.seed), standardize=True)
+        return Problem.of(self.own or two_features(POINTS, p.seed), standardize=True)
 
     @cached("seed", "moved")
     def problem(self, p: Params) -> Problem:
@@ -113,7 +113,7 @@ class LogisticBoundary(LinkedScene):
     def view(self, p: Params) -> tuple[Window, Window]:
         problem = self.unmoved(p)
         best = fit(logistic.objective(problem.X, problem.y))
-        corners = [(-5, -5), (5, 5), (0, 0) if best.separated else 1.2 * best.weights[1:]]
+        corners = [(-4, -4), (4, 4), (0, 0) if best.separated else 1.2 * best.weights[1:]]
         x, y = undistorted(np.array(corners), aspect(self.weights_ax))
         across, up = map(problem.weight_label, ("w₁", "w₂"))
         weights = Window(x, y, across, up, "Loss J, at your b")
@@ -143,7 +143,7 @@ class LogisticBoundary(LinkedScene):
         self.mle_line = curve(self.data_ax, "mle")
         self.arrow = curve(self.data_ax, "current", zorder=4)
         self.grip = curve(self.data_ax, "current", marker="s", markersize=6, zorder=4)
-        keys = class_keys(self.panel.points, self.own or two_clouds(POINTS, 0), 12)
+        keys = class_keys(self.panel.points, self.own or two_features(POINTS, 0), 12)
         mle = self.mle_line, self.optima["mle"]
         yours = {"your w": (self.arrow, self.dot), "pulls": self.pulls}
         legend(figure, {**keys, **yours, "μ = 0.1, 0.9": self.panel.sides, "MLE": mle})

@@ -71,10 +71,7 @@ class Odds(Scene):
         self.curves = [curve(ax, "current") for ax in self.axes]
         self.stairs = [curve(ax, "current", color=GREY, linewidth=1.2) for ax in self.axes]
         self.here = [dot(ax, "current") for ax in self.axes]
-        self.next = [
-            dot(ax, "current", markersize=6.5, **HOLLOW)
-            for ax in self.axes
-        ]
+        self.next = [dot(ax, "current", markersize=6.5, **HOLLOW) for ax in self.axes]
         legend(figure, {"at x": self.here[0], "at x + 1": self.next[0], "even odds": even_line})
 
     def draw(self, p: Params) -> None:

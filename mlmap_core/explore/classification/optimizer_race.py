@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from ...drawing.axes import label, log_scale
 from ...drawing.curves import curve
+from ...drawing.losses import frame_steps
 from ...drawing.style import GREY, INK, PURPLE
 from ...drawing.text import count, significant
 from ...estimators.fitting import Fit, fit
@@ -37,8 +38,9 @@ LOOKS: dict[str, dict[str, Any]] = {
     "descent": {"color": INK, "linewidth": 1.4, "zorder": 4.6},
     "SGD": {"color": GREY, "linewidth": 0.8, "zorder": 4.5},
     "Newton": {"color": PURPLE, "linewidth": 1.2, "marker": "s", "markersize": 3, "zorder": 4.7},
-    "IRLS": {"color": PURPLE, "linewidth": 0.8, "linestyle": ":", "marker": "o", "mfc": "none"},
+    "IRLS": {"color": PURPLE, "linewidth": 0.8, "linestyle": ":", "marker": "o"},
 }
+LOOKS["IRLS"] |= {"markersize": 8, "markerfacecolor": "none", "zorder": 4.7}
 
 
 def optimizer_race(
@@ -76,7 +78,7 @@ def optimizer_race(
 class OptimizerRace(RunScene):
     presets = {
         "By steps": {"step": LAST},
-        "By passes": {"by": "passes", "learning_rate": 0.3, "step": LAST},
+        "By passes": {"by": "passes", "learning_rate": 0.2, "step": LAST},
         "SGD's noise floor": {"by": "passes", "learning_rate": 2, "step": LAST},
         "Newton from 2.17": {
             "data": "two coins",
@@ -128,8 +130,9 @@ class OptimizerRace(RunScene):
         """The steps that SGD takes while the others take one."""
         return max(len(self.problem(p).y) / p.batch_size, 1) if p.by == "passes" else 1
 
-    def steps(self, p: Params) -> range:
-        return range(max(1, min(LENGTH, int(MOST_SGD_STEPS / self.sgd_pace(p)))) + 1)
+    def steps(self, p: Params) -> list[int]:
+        last = max(1, min(LENGTH, int(MOST_SGD_STEPS / self.sgd_pace(p))))
+        return frame_steps(last, frames=24)
 
     @cached(*DATA, "start", "damped")
     def second_order(self, p: Params) -> dict[str, Path]:
@@ -194,8 +197,9 @@ class OptimizerRace(RunScene):
 
     def numbers(self, p: Params) -> dict[str, str]:
         gaps = {name: self.so_far(p, name)[2][-1] for name in LOOKS}
+        passing = "SGD" if p.batch_size < len(self.problem(p).y) else ""  # it never stays
         return {
-            name: "arrived" if gap < FLOOR else f"{significant(gap)} to go"
+            name: "arrived" if gap < FLOOR and name != passing else f"{significant(gap)} to go"
             for name, gap in gaps.items()
         }
 

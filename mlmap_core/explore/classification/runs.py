@@ -28,7 +28,7 @@ from .problem import Problem
 POINTS = 40
 LAST = 10**9
 SAMPLES: Mapping[str, Callable[[int], Sample]] = {
-    "two features": lambda seed: two_classes.two_clouds(POINTS, seed, spread=(1, 8)),
+    "two features": lambda seed: two_classes.two_features(POINTS, seed, spread=(1, 8)),
     "one feature": lambda seed: two_classes.one_feature(POINTS, seed),
     "penguins": lambda _: two_classes.penguin_sex(),
     "two coins": lambda _: two_classes.two_coins(),
@@ -79,7 +79,7 @@ class RunScene(LinkedScene):
     def windows(self, problem: Problem) -> tuple[Window, Window]:
         best = fit(objective_of(problem))
         far = best.weights * (6 / np.abs(best.weights).max() if best.separated else 1)
-        corners = np.array([(-2.2, -2.2), (2.2, 2.2), far - 1.5, far + 1.5])
+        corners = np.array([(-2.2, -2.2), (2.2, 2.2), far - 2, far + 2])
         return self.windows_around(problem, corners)
 
     def windows_around(self, problem: Problem, corners: Array) -> tuple[Window, Window]:
@@ -102,6 +102,7 @@ class RunScene(LinkedScene):
     def setup(self, figure: Figure) -> None:
         super().setup(figure)
         self.figure = figure
+        self.optima["mle"].set_markersize(13)  # so that it shows behind a run that has arrived
         self.panel = DataPanel(self.data_ax)
 
     def show_fit(self, problem: Problem, w: Array, keys: Mapping[str, Any]) -> None:

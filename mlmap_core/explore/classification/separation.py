@@ -29,7 +29,7 @@ from .problem import Problem, users_sample
 from .runs import RunScene, lowest, optimum, prior_of
 
 STEPS = 12
-APART = 0.6  # a place for the stray point that separates the classes
+APART = 1.4  # a place for the stray point that separates the classes
 RINGS = np.array([0.01, 0.1, 0.4, 1.5, 4, 10, 25, 60])  # J above its least, for 11 points
 
 
@@ -183,8 +183,9 @@ class Separation(RunScene):
         for line, sizes in zip((self.b_sizes, self.w_sizes), np.abs(self.path(p)).T, strict=True):
             line.set_data(np.arange(p.step + 1), sizes)
         role = self.surface(p).role
-        keys = {"|w|": self.w_sizes, "|b|": self.b_sizes, role.upper(): self.optima[role]}
-        self.show_fit(self.problem(p), self.weights(p), {"start": self.start, **keys})
+        goal = {} if self.best(p).separated else {role.upper(): self.optima[role]}
+        keys = {"start": self.start, "|w|": self.w_sizes, "|b|": self.b_sizes, **goal}
+        self.show_fit(self.problem(p), self.weights(p), keys)
 
     def numbers(self, p: Params) -> dict[str, str]:
         (b, w), best, problem = self.weights(p), self.best(p), self.problem(p)

@@ -32,7 +32,7 @@ FARTHEST = 12
 
 
 def threshold_vs_sigmoid(
-    X: Any = None, y: Any = None, *, distance: float = 2, wrong_label: bool = False
+    X: Any = None, y: Any = None, *, distance: float = 1.8, wrong_label: bool = False
 ) -> Explorer:
     """Drag one point far out, and compare a line cut at 0.5 with logistic regression.
 
@@ -63,7 +63,7 @@ def crossing(w: Array) -> float:
 
 class ThresholdVsSigmoid(Scene):
     presets = {
-        "Close by": {"distance": 2},
+        "Close by": {"distance": 1.8},
         "Far and right": {"distance": FARTHEST},
         "Far and wrong": {"distance": FARTHEST, "wrong_label": True},
     }
@@ -147,9 +147,9 @@ class ThresholdVsSigmoid(Scene):
             )
         height, mu = outlier @ fits.line + 0.5, logistic.sigmoid(outlier @ fits.sigmoid)
         start = f"At the outlier the line predicts {height:z.2f} and the sigmoid {mu:.2f}."
-        if height > 1:
+        if height > 1.15:
             return (
                 f"{start} Squared error punishes the line for going past 1, so the line tilts to "
                 "meet a point that it already had right. The sigmoid has almost nothing to gain."
             )
-        return f"{start} Each model changes its answer where it crosses 0.5. Drag the outlier out."
+        return f"{start} Each changes its answer where it crosses 0.5. Drag the outlier away."

@@ -25,7 +25,7 @@ class ShadedRegions:
         self.ax = ax
         self.regions = Regions(ax, classes)
         self.cores = [
-            PathPatch(Path([(0, 0)]), color=color, alpha=0.2, lw=0, zorder=1.1, animated=True)
+            PathPatch(Path([(0, 0)]), color=color, alpha=0.17, lw=0, zorder=1.1, animated=True)
             for color in CLASS_COLORS[:classes]
         ]
         for core in self.cores:
@@ -38,8 +38,9 @@ class ShadedRegions:
             np.linspace(*self.ax.get_xbound(), GRID), np.linspace(*self.ax.get_ybound(), GRID)
         )
         P = softmax.softmax(softmax.scores(W, with_ones(np.column_stack([x.ravel(), y.ravel()]))))
-        P = np.clip(P.T.reshape(-1, GRID, GRID), 1e-15, 1 - 1e-15)
-        log_odds, level = np.log(P / (1 - P)), np.log(SURE / (1 - SURE))
+        rest = P @ (1 - np.eye(len(W)))  # 1 − P would round to zero
+        log_odds = (np.log(P + 1e-300) - np.log(rest + 1e-300)).T.reshape(-1, GRID, GRID)
+        level = np.log(SURE / (1 - SURE))
         for k, core in enumerate(self.cores):
             is_sure_somewhere = k < len(W) and log_odds[k].max() > level
             core.set_visible(is_sure_somewhere)

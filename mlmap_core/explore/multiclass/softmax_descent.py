@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from ...datasets.supplied import Sample, supplied
 from ...drawing.axes import ceiling, label, legend, log_scale, panels
 from ...drawing.classes import ClassPoints
+from ...drawing.curves import curve
 from ...drawing.losses import LossCurve, frame_steps
 from ...drawing.style import STYLES
 from ...drawing.text import fixed, plain
@@ -68,8 +69,8 @@ class SoftmaxDescent(Scene):
     presets = {
         "Penguins": {},
         "A larger step": {"learning_rate": 20},
-        "Step too large": {"learning_rate": 200},
-        "With a prior": {"prior": True},
+        "With a prior": {"learning_rate": 3, "prior": True},
+        "Step too large": {"learning_rate": 40, "prior": True},
         "Two classes": {"data": "2 classes"},
         "Five classes": {"data": "5 classes", "learning_rate": 2},
         "Separable, no MLE": {"data": "separable", "learning_rate": 5},
@@ -134,6 +135,7 @@ class SoftmaxDescent(Scene):
         log_scale(self.losses, self.losses.yaxis)
         label(self.losses, "step", "loss J (log scale)")
         self.losses.set_xlim(-STEPS / 50, STEPS)
+        self.to_come = curve(self.losses, "current", alpha=0.18)
         self.curve = LossCurve(self.losses)
 
     def draw(self, p: Params) -> None:
@@ -149,6 +151,7 @@ class SoftmaxDescent(Scene):
                 keys[f"J at {role.upper()}"] = Line2D([], [], **STYLES[role])
             legend(self.figure, keys)
         self.regions.set_weights(data.in_data_units(path.weights[p.step]))
+        self.to_come.set_data(np.arange(p.step, len(path.losses)), path.losses[p.step :])
         self.curve.set_data(path.losses, p.step, lowest)
         self.curve.head.set_visible(path.losses[p.step] >= self.losses.get_ybound()[0])
 
@@ -168,7 +171,7 @@ class SoftmaxDescent(Scene):
         W = path.weights[p.step]
         return {
             "loss J": fixed(path.losses[p.step], 2),
-            f"J at {'MAP' if p.prior else 'MLE'}": "no MLE" if lowest is None else fixed(lowest, 2),
+            f"J at {'MAP' if p.prior else 'MLE'}": "none" if lowest is None else fixed(lowest, 2),
             "accuracy": f"{accuracy(W, data.X, data.sample.y):.1%}",
             "size ‖W‖": fixed(float(np.linalg.norm(W[:, 1:])), 1),
         }
@@ -182,23 +185,23 @@ class SoftmaxDescent(Scene):
     def _verdict(self, p: Params) -> str:
         path, lowest = self.path(p), self.lowest_loss(p)
         if lowest is None:
-            also = f" {TOO_LARGE}" if path.stop_reason == "diverged" else ""
-            return "No MLE exists: classes are separated, so larger weights always fit better." + (
-                also or " Switch the prior on."
-            )
+            advice = TOO_LARGE if path.stop_reason == "diverged" else "Switch the prior on."
+            return f"No MLE exists: a class is separated, so the weights grow for ever. {advice}"
         if path.stop_reason == "diverged":
             return TOO_LARGE
-        if p.step == 0:
-            return "The weights start at random. Each class is predicted in its own shaded region."
-        optimum, gap = "MAP" if p.prior else "MLE", path.losses[p.step] - lowest
+        optimum = "MAP" if p.prior else "MLE"
+        gap = round(path.losses[p.step], 2) - round(lowest, 2)
         if gap < 0.005:
             return f"J has reached its lowest value, so these are the regions of the {optimum}."
-        if path.losses[p.step] > path.losses[p.step - 1]:
-            return "This step overshot, and J went up."
-        above = f"J is {fixed(gap, 2)} above its value at the {optimum}"
+        if p.step == 0:
+            now = "The weights start at random, so the regions do not match the points yet."
+        else:
+            now = f"J is {fixed(gap, 2)} above its value at the {optimum}."
+        if (np.diff(path.losses) > 1e-6).any():
+            return f"{now} The step is large enough to overshoot: J goes up at times."
         if p.step == STEPS:
-            return f"After {STEPS} steps {above}, and still falling."
-        return f"{above}, and falling. The deeper shade shows where the model is sure."
+            return f"{now} It is still falling, and would get there with more steps."
+        return f"{now} Every step lowers J."
 
 
 def legend_names(names: tuple[str, ...]) -> list[str]:

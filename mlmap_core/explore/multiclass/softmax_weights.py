@@ -96,7 +96,6 @@ class SoftmaxWeights(Scene):
         "Pin C to zero": {"pinned": "C"},
         "Double every row": {"weights": ((-4, 2), (4, 2), (0, -4))},
         "Raise one intercept": {"intercepts": (0, 0, 2)},
-        "Three in a line": {"weights": ((-3, -1.5), (0, 0), (3, 1.5)), "intercepts": (0, 3, 0)},
     }
 
     def controls(self) -> dict[str, ipywidgets.ValueWidget]:
@@ -143,7 +142,7 @@ class SoftmaxWeights(Scene):
         self.rows.axhline(0, color=FAINT, linewidth=0.8)
         self.rows.axvline(0, color=FAINT, linewidth=0.8)
 
-        self.differences = curve(self.rows, "truth", linewidth=1.2)
+        self.differences = curve(self.rows, "truth", linewidth=1.2, zorder=0.5)
         self.arrows = [Polygon([(0, 0)], color=c, lw=0, animated=True) for c in CLASS_COLORS[:3]]
         for arrow in self.arrows:
             self.rows.add_artist(arrow)

@@ -10,7 +10,7 @@ from ...models.priors import GaussianPrior
 from ...widgets.controls import checkbox, log_slider
 from ...widgets.params import Params
 
-TOO_LARGE = "The step is too large: J jumps up and down and does not settle. Lower η."
+TOO_LARGE = "The step is too large: it overshoots, and J does not settle. Lower η."
 
 
 def prior_controls(narrowest: float) -> dict[str, ipywidgets.ValueWidget]:

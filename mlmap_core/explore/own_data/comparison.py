@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 
 from ...drawing.axes import legend, panels
 from ...drawing.style import INK, STYLES
-from ...drawing.text import fixed, plain, significant
+from ...drawing.text import fixed, significant
 from ...models.checks import Array
 from ...widgets.controls import choice, log_slider
 from ...widgets.params import Params
@@ -20,9 +20,10 @@ from ...widgets.scene import Changes, Scene, cached
 from .columns import counted, quoted
 from .design import MODELS, CannotFit, prepare
 from .fits import Estimate, Fits, Progress
+from .labels import abridged, space_ticks
 from .parts import FeaturePicker
 from .source import Source, penguin_source
-from .views import MOST_COLORS, FitPanel, View, view_of
+from .views import MOST_COLORS, PALE, FitPanel, View, view_of
 from .weights import WeightPanel, clearest, reach
 
 CHOICES = ("data", "target", "features", "model", "seed")
@@ -124,6 +125,7 @@ class Comparison(Scene):
         estimates = study.fits.mle, self.map(p)
         if self.changed("reach", limit := reach(study.plotted, *estimates)):
             self.weights.ax.set_xlim(-limit, limit)
+            space_ticks(self.weights.ax)
         for panel, estimate in zip(self.panels, estimates, strict=True):
             panel.show(study.view, estimate)
         self.weights.show(study.plotted, *estimates)
@@ -141,16 +143,7 @@ class Comparison(Scene):
         self.panels[1].set_view(study.view, "MAP", name_y_axis=False)
         design = study.fits.design
         self.weights.set_rows(design, study.plotted)
-        keys: dict[str, Artist | tuple[Artist, ...]] = {}
-        for k, name in enumerate(design.classes if len(design.classes) <= MOST_COLORS else []):
-            name = plain(name, [0, 0, 20, 13, 8, 6][len(design.classes)])
-            keys[name + " " * k * (name in keys)] = Line2D([], [], **STYLES[f"class {k}"])
-        data = {**STYLES["data"], "color": STYLES["class 4"]["color"]}
-        keys["training "] = Line2D(
-            [], [], **data | {"alpha": 0.5, "markeredgewidth": 0, "markersize": 3.5}
-        )
-        keys["held out "] = Line2D([], [], **STYLES["class 4"] | {"marker": "o"})  # type: ignore[operator]
-        legend(self.figure, keys)
+        legend(self.figure, _keys(design.classes))
 
     def numbers(self, p: Params) -> dict[str, str]:
         study = self.study(p)
@@ -181,6 +174,23 @@ class Comparison(Scene):
             sentence += f" and {counted(design.rows_left_out, 'incomplete row')} left out"
         verdict = fits.troubles or [_verdict(self.map(p).log_likelihood - fits.mle.log_likelihood)]
         return " ".join([f"{sentence}.", *verdict, *design.cautions, *remarks])
+
+
+def _keys(classes: list[str]) -> dict[str, Artist | tuple[Artist, ...]]:
+    """The legend: the classes, if each has a colour, and how to tell the held-out rows."""
+    keys: dict[str, Artist | tuple[Artist, ...]] = {}
+    grey = {**STYLES["class 4"], "marker": "o"}
+    styles = [(name, STYLES[f"class {k}"]) for k, name in enumerate(classes[:MOST_COLORS])]
+    styles = styles if len(classes) <= MOST_COLORS else []
+    if len(styles) < 4:
+        styles.append(("training", grey | PALE))
+    styles.append(("held out", grey))
+    for name, style in styles:
+        name = abridged(name, 7.8 / len(styles) - 0.56, 9.5)
+        while name in keys:
+            name += " "
+        keys[name] = Line2D([], [], **style)
+    return keys
 
 
 def _verdict(gain: float) -> str:

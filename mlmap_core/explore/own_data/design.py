@@ -74,16 +74,15 @@ def choose_model(target: Variable, values: pd.Series, asked: str) -> tuple[str, 
 
 def prepare(target: Variable, chosen: list[Variable], model: str, seed: int) -> Design:
     """Follow the steps that `code.fit_code` writes out, or raise CannotFit."""
+    if len(target.raw) < MIN_ROWS:
+        raise CannotFit(_too_few(len(target.raw)))
     features, cautions = _usable_features(target, chosen)
     used = [target, *features]
     rows = pd.DataFrame({column.name: column.values for column in used}).dropna()
     left_out = len(target.raw) - len(rows)
     missing = _missing_note(used, left_out)
     if len(rows) < MIN_ROWS:
-        raise CannotFit(
-            f"Too few rows: {len(rows)} can be used, and it takes {MIN_ROWS} to fit on some and "
-            f"test on others. {missing}".strip()
-        )
+        raise CannotFit(f"{_too_few(len(rows))} {missing}")
     y = rows[target.name]
     model, why = choose_model(target, y, model)
 
@@ -145,6 +144,10 @@ def prepare(target: Variable, chosen: list[Variable], model: str, seed: int) -> 
         notes=notes,
         cautions=cautions,
     )
+
+
+def _too_few(rows: int) -> str:
+    return f"Too few rows: {rows} can be used, and it takes {MIN_ROWS} to both fit and test."
 
 
 def _usable_features(target: Variable, chosen: list[Variable]) -> tuple[list[Variable], list[str]]:

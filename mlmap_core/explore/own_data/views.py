@@ -1,5 +1,7 @@
 """How a fit is pictured. The view depends on the model and on how many features it has."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, FuncFormatter
@@ -8,15 +10,16 @@ from ...drawing.axes import label, tidy
 from ...drawing.classes import ClassPoints, Regions
 from ...drawing.curves import curve
 from ...drawing.style import CLASS_COLORS, INK, MARKERS, STYLES
-from ...drawing.text import plain
 from ...models.checks import Array
 from ...models.logistic import sigmoid
 from ...models.softmax import softmax
 from .design import Design
 from .fits import Estimate, class_scores
+from .labels import abridged, space_ticks
 
 MOST_COLORS = len(CLASS_COLORS)
 MOST_TRAINING_POINTS, MOST_HELD_OUT_POINTS = 400, 200
+PALE: dict[str, Any] = {"alpha": 0.5, "markeredgewidth": 0, "markersize": 3.5}
 SYMBOLS = {"X": "✖", "D": "◆"}
 
 
@@ -100,7 +103,7 @@ class Line(View):
 
 class Sigmoid(Line):
     def frame(self) -> tuple[str, str, Array, Array | None]:
-        name = f"P({plain(self.design.classes[1], 20)})"
+        name = f"P({self.design.classes[1]})"
         return self.design.terms[0], name, self.unscaled[:, 0], np.array([-0.02, 1.02])
 
     def points(self, weights: Array) -> tuple[Array, Array]:
@@ -139,26 +142,26 @@ class FitPanel:
         self.regions = Regions(ax, MOST_COLORS)
         self.line = curve(ax, role, linewidth=2, zorder=4)
         self.diagonal = curve(ax, "truth", color=INK, zorder=4)
-        self.training = ClassPoints(ax, MOST_COLORS, markersize=3.5)
+        self.training = ClassPoints(ax, MOST_COLORS)
         self.held_out = ClassPoints(ax, MOST_COLORS, markersize=4.5)
         for line in self.training.lines:
-            line.set(alpha=0.5, markeredgewidth=0)
+            line.set(**PALE)
 
     def set_view(self, view: View, title: str, *, name_y_axis: bool) -> None:
         ax, classes = tidy(self.ax), view.design.classes
         x_name, y_name, x, y = view.frame()
         title = f"{SYMBOLS[MARKERS[self.role]]} {title}"
-        label(ax, plain(x_name, 24), plain(y_name, 28) * name_y_axis, title)
+        label(ax, abridged(x_name, 1.95), abridged(y_name, 2.35) * name_y_axis)
         ax.set_title(
             title, loc="left", y=1, color=STYLES[self.role]["color"], fontsize=10, fontweight="bold"
         )
         ax.set(xlim=padded(x), ylim=(len(classes) - 0.5, -0.5) if y is None else padded(y))
-        ax.locator_params(axis="x", nbins=2 if np.abs(x).max() >= 1e4 or np.ptp(x) < 0.1 else 4)
+        space_ticks(ax)
         ax.tick_params(labelleft=name_y_axis)
         if y is None:
             ax.yaxis.set_major_locator(FixedLocator(range(len(classes))))
             # Tick labels are made afresh at each draw, so the dollar signs are escaped instead.
-            names = [plain(name, 9).replace("$", r"\$") for name in classes]
+            names = [abridged(name, 0.76, 9).replace("$", r"\$") for name in classes]
             ax.yaxis.set_major_formatter(FuncFormatter(lambda k, _: names[int(k)]))
 
     def show(self, view: View, estimate: Estimate) -> None:

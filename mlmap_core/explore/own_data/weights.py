@@ -6,10 +6,11 @@ from matplotlib.axes import Axes
 from ...drawing.axes import ceiling, label
 from ...drawing.curves import curve, dot
 from ...drawing.style import FAINT, INK, STYLES
-from ...drawing.text import plain, significant
+from ...drawing.text import significant
 from ...models.checks import Array
 from .design import Design
 from .fits import Estimate, Fits
+from .labels import abridged, width
 
 MOST_ROWS = 6
 OFFSETS = {"mle": 0.08, "map": 0.32}  # below the middle of a row, to leave room for its name
@@ -79,13 +80,13 @@ class WeightPanel:
             text.set_visible(row < len(chosen))
             if row < len(chosen):
                 k, j = divmod(int(chosen[row]), columns)
-                start = f"{plain(design.classes[k + 1], 11)}: " if is_softmax else ""
-                text.set_text(start + plain(design.terms[j - 1], 32 - len(start)))
+                start = f"{abridged(design.classes[k + 1], 0.8, 9)}: " if is_softmax else ""
+                text.set_text(start + abridged(design.terms[j - 1], 2.1 - width(start, 9), 9))
         total = len(design.terms) * max(len(design.classes) - 1, 1)
         some = f"{len(chosen)} of {total} weights" if total > len(chosen) else "Weights"
-        unit = f"change in {plain(design.target.name, 18)}"
+        unit = f"change in {abridged(design.target.name, 1.4)}"
         if design.classes:
-            unit = f"log-odds against {plain(design.classes[0], 12)}"
+            unit = f"log-odds against {abridged(design.classes[0], 0.95)}"
         label(self.ax, unit, title=f"{some} ± 2 sd")
         between = np.arange(1, len(chosen)) - 0.48
         self.rules.set_data([0, 1, np.nan] * len(between), between.repeat(3))

@@ -1,0 +1,186 @@
+"""Questions and exercises of the lesson on fitting your own table."""
+
+import numpy as np
+
+from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
+
+QUESTIONS = [
+    ChoiceQuestion(
+        name="travel_survey",
+        prompt="A survey records how each student travels: 1 for bicycle, 2 for bus, 3 for on "
+        "foot. You want to predict that column. Which model suits it?",
+        options=[
+            Option(
+                "Linear regression, since the column holds numbers",
+                "The numbers are only names. A line would treat the bus as halfway between a "
+                "bicycle and walking, and could predict 2.4.",
+            ),
+            Option(
+                "Softmax regression",
+                "The three codes are classes with no order. Choose the model by what the values "
+                "mean, and not by how they are stored.",
+                correct=True,
+            ),
+            Option(
+                "Logistic regression",
+                "Logistic regression is a coin: it has two outcomes, and this column has three.",
+            ),
+        ],
+    ),
+    ChoiceQuestion(
+        name="scaling_new_rows",
+        prompt="You have standardized the training rows. Which mean and standard deviation should "
+        "standardize the held-out rows?",
+        options=[
+            Option(
+                "Those of the held-out rows",
+                "Then the same bird would get different features depending on which others were "
+                "held out with it. And one new bird alone has no standard deviation.",
+            ),
+            Option(
+                "Those of the whole table, for both sets of rows",
+                "Then the held-out rows have helped to build the model, and are no longer a fair "
+                "stand-in for data that you have not seen.",
+            ),
+            Option(
+                "None: leave the held-out rows in their own units",
+                "The weights are per standard deviation. A mass of 4,000 g would be read as "
+                "4,000 standard deviations.",
+            ),
+            Option(
+                "Those of the training rows",
+                "The scaling is part of the model. It is learned from the training rows, and then "
+                "applied unchanged to every new row.",
+                correct=True,
+            ),
+        ],
+    ),
+    ChoiceQuestion(
+        name="widening_the_prior",
+        prompt=r"The prior scale $\tau$ grows from 0.01 to 100. What does the MAP's log-likelihood "
+        "on the held-out penguins do?",
+        options=[
+            Option(
+                "It rises all the way",
+                "That is true on the training rows, where nothing can beat the MLE. On new rows "
+                "the MLE's largest weights are partly noise.",
+            ),
+            Option(
+                "It rises, passes the MLE's, then falls back to it",
+                r"A narrow prior underfits, and a very wide one gives the MLE. On this split the "
+                r"best $\tau$ lies between, near 6.",
+                correct=True,
+            ),
+            Option(
+                "It falls all the way, as the prior protects less",
+                r"At $\tau = 0.01$ the weights are held at zero, and the model ignores the bills "
+                "altogether. A prior can be too strong.",
+            ),
+            Option(
+                "It stays level, since the prior is not in the likelihood",
+                "The prior is not in the formula, but it moves the weights that go into it.",
+            ),
+        ],
+        explorer="workbench",
+        params={"prior_scale": 6.0},
+    ),
+    NumberQuestion(
+        name="prior_scale_as_c",
+        prompt=r"You want logistic regression under a Gaussian prior with $\tau = 0.5$. Which `C` "
+        "do you give scikit-learn?",
+        answer=0.25,
+        explanation=r"$C = \tau^2$. A small $C$ is a narrow prior, and so a strong penalty.",
+        mistakes={
+            0.5: r"That is the prior's standard deviation $\tau$. $C$ is its variance.",
+            4: r"That is $1/\tau^2$, the strength of the penalty. $C$ multiplies the data term, "
+            "so it runs the other way.",
+            2: r"That is $1/(2\tau^2)$, the factor on $\|w\|^2$ in $J$. $C$ multiplies the data "
+            "term, so it runs the other way.",
+        },
+    ),
+]
+
+
+def scale_held_out(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+    """X_test, standardized column by column with what was learned from X_train."""
+    mean, sd = X_train.mean(axis=0), X_train.std(axis=0, ddof=1)
+    # A column that never varies has nothing to divide by, so it is only centred.
+    return (X_test - mean) / np.where(sd > 0, sd, 1)
+
+
+def held_out_log_likelihood(P: np.ndarray, labels: np.ndarray) -> float:
+    """The log-probability that P, of shape (n, K), gives to these n labels from 0 to K − 1."""
+    own_class = P[np.arange(len(labels)), labels]
+    return np.log(own_class).sum()
+
+
+def _own_class(P: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    return P[np.arange(len(labels)), labels]
+
+
+def _scaled_by(rows: np.ndarray, X: np.ndarray, ddof: int = 1) -> np.ndarray:
+    sd = rows.std(axis=0, ddof=ddof)
+    return (X - rows.mean(axis=0)) / np.where(sd > 0, sd, 1)
+
+
+EXERCISES = [
+    Exercise(
+        solution=scale_held_out,
+        cases=[
+            (np.array([[1.0, 10], [2, 30], [3, 50]]), np.array([[2.0, 70], [5, 20]])),
+            (np.array([[0.0], [4], [5], [11]]), np.array([[6.0], [-3], [1]])),
+            (np.array([[1.0, 7], [3, 7], [8, 7]]), np.array([[2.0, 9], [6, 7]])),
+        ],
+        hints=[
+            "`X_train.mean(axis=0)` has one mean for each column, and so has "
+            "`X_train.std(axis=0, ddof=1)`.",
+            "`np.where(sd > 0, sd, 1)` replaces a standard deviation of zero by 1.",
+        ],
+        mistakes={
+            lambda X_train, X_test: _scaled_by(X_test, X_test): (
+                "That uses the held-out rows' own mean and standard deviation. The weights were "
+                "learned on the scale of the training rows."
+            ),
+            lambda X_train, X_test: _scaled_by(np.vstack([X_train, X_test]), X_test): (
+                "That learns the scaling from all the rows, so the held-out ones leak into it."
+            ),
+            lambda X_train, X_test: _scaled_by(X_train, X_test, ddof=0): (
+                "Close: NumPy divides by $n$ unless told otherwise, and pandas by $n - 1$. Either "
+                "would serve, but pass `ddof=1` to match the lesson."
+            ),
+            lambda X_train, X_test: (X_test - X_train.mean()) / X_train.std(ddof=1): (
+                "That takes one mean over the whole table. Pass `axis=0` for one to a column."
+            ),
+            lambda X_train, X_test: (X_test - X_train.mean(0)) / X_train.std(0, ddof=1): (
+                "Right, until a column is constant in the training rows. Then it divides by zero."
+            ),
+        },
+    ),
+    Exercise(
+        solution=held_out_log_likelihood,
+        cases=[
+            (np.array([[0.8, 0.2], [0.6, 0.4], [0.1, 0.9]]), np.array([0, 1, 1])),
+            (np.array([[0.2, 0.5, 0.3], [0.7, 0.1, 0.2]]), np.array([2, 0])),
+            (np.tile([0.3, 0.7], (2000, 1)), np.arange(2000) % 2),
+        ],
+        hints=[
+            "Each row contributes one number: the probability in the column of its own label.",
+            "`P[np.arange(len(labels)), labels]` picks those out. Take logarithms, then add.",
+        ],
+        mistakes={
+            lambda P, labels: np.log(P.max(axis=1)).sum(): (
+                "That scores the class that the model predicts. Score the class that occurred, so "
+                "that a confident mistake costs something."
+            ),
+            lambda P, labels: np.log(_own_class(P, labels)).mean(): (
+                "That is the average over the rows. The log-likelihood is their sum."
+            ),
+            lambda P, labels: np.log(P[:, labels]).sum(): (
+                "`P[:, labels]` pairs every row with every label. Pair each row with its own."
+            ),
+            lambda P, labels: np.log(_own_class(P, labels).prod()): (
+                "The product underflows to 0 on many rows. Take the logarithms first, then add."
+            ),
+        },
+    ),
+]

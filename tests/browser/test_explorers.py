@@ -1,0 +1,271 @@
+"""Explorers in real JupyterLab and Chromium: the pixels and the readout follow the user's hand."""
+
+import base64
+import io
+import re
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from playwright.sync_api import expect
+
+from mlmap_core import explore
+from tools import lab
+from tools.explorer_tour import picture
+
+expect.set_options(timeout=60_000)
+IMPORT = "from mlmap_core import explore\n"
+LIVE = '[data-mlmap="live"]'
+
+
+@pytest.fixture(scope="module")
+def shared_tab(chromium, server):
+    with lab.open_cells(chromium, server, ["", ""], pixel_ratio=1.5, touch=True) as tab:
+        yield tab
+
+
+@pytest.fixture
+def show(shared_tab):
+    """Run code in the first cell of a notebook that stays open, and return its explorer."""
+
+    def run(code):
+        run_cell(shared_tab, 0, IMPORT + code)
+        shared_tab.page.wait_for_selector(LIVE)
+        return shared_tab.page.locator(".mlmap-explorer").first
+
+    yield run
+    assert shared_tab.page_errors == shared_tab.outside_requests == []
+
+
+def run_cell(tab, index, code, wait=True):
+    tab.page.evaluate(
+        """([index, code, wait]) => {
+          const notebook = jupyterapp.shell.currentWidget.content;
+          notebook.widgets[index].model.sharedModel.setSource(code);
+          notebook.activeCellIndex = index;
+          const running = jupyterapp.commands.execute('notebook:run-cell').then(() => 0);
+          return wait ? running : 0;
+        }""",
+        [index, code, wait],
+    )
+
+
+def call(explorer):
+    return explorer.locator(".mlmap-call").text_content()
+
+
+def settle(explorer):
+    """Wait until the picture is at full resolution and has stopped changing."""
+    explorer.locator("canvas").evaluate("""async canvas => {
+      const sharp = () => Math.abs(canvas.width - canvas.clientWidth * devicePixelRatio) <= 1;
+      const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel;
+      for (let before, i = 0; i < 200; i++) {
+        await kernel.requestKernelInfo();
+        const now = canvas.toDataURL();
+        if (now === before && sharp()) return;
+        before = now;
+        await new Promise(resolve => setTimeout(resolve, 400));
+      }
+      throw new Error('The picture never came to rest.');
+    }""")
+
+
+def assert_shows_its_call(explorer):
+    """The pixels and the sentence are those of a fresh explorer made by the call on display."""
+    settle(explorer)
+    url = explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+    shown = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
+    fresh = eval(call(explorer))
+    difference = np.abs(np.asarray(shown, int) - np.asarray(picture(fresh, shown.width), int))
+    assert (difference.max(axis=2) > 80).sum() < 20  # JPEG is close; a moved line is not
+    assert explorer.locator(".mlmap-sentence").text_content() in fresh.readout
+    return fresh.params
+
+
+def centre(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(locator, right, down=0):
+    mouse, (x, y) = locator.page.mouse, centre(locator)
+    mouse.move(x, y)
+    mouse.down()
+    mouse.move(x + right, y + down, steps=25)
+    mouse.up()
+
+
+def test_a_slider_drag_ends_on_the_right_frame_and_nothing_moves(show):
+    explorer = show("explore.mle_vs_map(beta=9.25)")
+    place = explorer.locator("canvas").bounding_box()
+    slider = explorer.get_by_role("slider", name="prior α")
+    drag(slider, 90)
+    params = assert_shows_its_call(explorer)
+    assert params.alpha == pytest.approx(float(slider.get_attribute("aria-valuenow")))
+    assert params.alpha > 5
+    assert params.beta == 9.25  # between two positions of its slider, and left so
+    assert explorer.locator("canvas").bounding_box() == place
+    assert f"{(5 + params.alpha) / (17.25 + params.alpha):.4f}" in explorer.get_by_role(
+        "img"
+    ).get_attribute("aria-label")
+
+
+def test_a_handle_follows_the_mouse_a_finger_and_the_keys(show):
+    explorer = show("explore.beta_prior()")
+    handle, page = explorer.locator(".mlmap-handle"), explorer.page
+    x, y = centre(handle)
+    drag(handle, 60, -40)
+    dragged = assert_shows_its_call(explorer)
+    assert centre(handle) == pytest.approx((x + 60, y - 40), abs=4)
+    assert dragged.alpha > 2 and dragged.beta > 2
+
+    touch = page.context.new_cdp_session(page)
+    for kind, shift in [("touchStart", 0), ("touchMove", 30), ("touchMove", 90)]:
+        points = [{"x": x + 60, "y": y - 40 + shift}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    touched = assert_shows_its_call(explorer)
+    assert touched.beta < 2
+
+    handle.press("ArrowLeft")
+    assert assert_shows_its_call(explorer).alpha < touched.alpha
+
+
+def test_dragging_a_class_arrow_moves_the_regions(show):
+    explorer = show("explore.softmax_weights()")
+    drag(explorer.locator(".mlmap-handle").first, -30, 30)
+    assert assert_shows_its_call(explorer) != explore.softmax_weights().params
+
+
+def test_play_pause_step_scrub_and_a_change_in_mid_play(show):
+    explorer = show("explore.softmax_descent()")
+    position, button = explorer.locator(".mlmap-position"), explorer.get_by_role
+    assert assert_shows_its_call(explorer).step == 0  # nothing plays unasked
+
+    button("combobox", name="Speed").select_option("0.25")
+    button("button", name="Play").press("Enter")
+    expect(position).not_to_have_text(re.compile(r"step \d of"))
+    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(explorer.locator(".mlmap-call")).to_contain_text("learning_rate")
+    changed_at = position.text_content()
+    expect(position).not_to_have_text(changed_at)
+    button("button", name="Pause").click()
+    paused_at = position.text_content()
+    paused = assert_shows_its_call(explorer)
+    assert position.text_content() == paused_at
+    assert paused_at.startswith(f"step {paused.step} of")
+
+    button("button", name="Step back").click()
+    assert 0 < assert_shows_its_call(explorer).step < paused.step
+    button("slider", name="Position in the animation").press("End")
+    expect(position).to_have_text(re.compile(r"step ([\d,]+) of \1$"))
+    assert_shows_its_call(explorer)
+
+
+def test_downloads_and_the_call(show):
+    explorer = show("explore.coin_stream(seed=3)")
+    explorer.get_by_role("button", name="Show the call").click()
+    expect(explorer.get_by_text("explore.coin_stream(seed=3)")).to_be_visible()
+    for kind in ("PNG", "GIF"):
+        with explorer.page.expect_download() as download:
+            explorer.get_by_role("button", name=kind).click()
+            if kind == "GIF":
+                expect(explorer.get_by_role("progressbar")).to_be_visible()
+        assert download.value.suggested_filename == f"coin_stream.{kind.lower()}"
+        with Image.open(download.value.path()) as image:
+            assert (image.format, image.n_frames > 1) == (kind, kind == "GIF")
+
+
+def test_bad_tosses_show_an_error_as_text_and_stay_in_the_box(show):
+    explorer = show("explore.mle_vs_map()")
+    box = explorer.get_by_label("or type")
+    box.fill("<b>HX</b>")
+    box.press("Enter")
+    expect(explorer.get_by_role("alert")).to_contain_text("Cannot read '<b>HX</b>' as tosses")
+    expect(box).to_have_value("<b>HX</b>")
+    box.fill("600 heads 400 tails")
+    box.press("Enter")
+    expect(explorer.get_by_role("alert")).to_be_hidden()
+    params = assert_shows_its_call(explorer)
+    assert (params.heads, params.tails) == (600, 400)
+
+
+def test_two_views_agree_and_running_again_leaks_nothing(show, shared_tab):
+    count = "import ipywidgets; print('open:', len(ipywidgets.widgets.widget._instances))"
+    counts = set()
+    for _ in range(3):
+        explorer = show("twice = explore.mle_vs_map(); display(twice); twice")
+        run_cell(shared_tab, 1, count)
+        counts.add(shared_tab.page.locator(".jp-OutputArea pre", has_text="open:").inner_text())
+    assert len(counts) == 1
+    views = shared_tab.page.locator(".mlmap-explorer")
+    expect(views).to_have_count(2)
+    drag(explorer.get_by_role("slider", name="heads"), 40)
+    params = assert_shows_its_call(explorer)
+    assert params.heads > 6
+    views.last.scroll_into_view_if_needed()
+    assert assert_shows_its_call(views.last) == params
+
+
+def test_dragging_while_another_cell_draws_mathtext_is_safe(show, shared_tab):
+    explorer = show("shown = explore.mle_vs_map(); shown")
+    busy = r"""import time, matplotlib.figure
+end = time.monotonic() + 40
+while shown.params.heads < 40 and time.monotonic() < end:
+    figure = matplotlib.figure.Figure()
+    figure.suptitle(rf"$\frac{{\mu}}{{{time.monotonic()}}}$")
+    figure.draw_without_rendering()
+    explore.beta_prior().close()
+print("saw the drag" if shown.params.heads >= 40 else "timed out")"""
+    run_cell(shared_tab, 1, busy, wait=False)
+    drag(explorer.get_by_role("slider", name="heads"), 400)
+    expect(shared_tab.page.locator(".jp-OutputArea pre").last).to_have_text("saw the drag\n")
+    assert assert_shows_its_call(explorer).heads == 50
+    assert shared_tab.problems() == []
+
+
+@pytest.mark.parametrize(("theme", "width"), [("dark", 768), ("light", 1400)])
+def test_every_explorer_is_accessible_and_fits(open_cells, theme, width):
+    names = explore.__all__ if theme == "light" else ["softmax_descent", "likelihood", "workbench"]
+    shown = "".join(f"display(explore.{name}())\n" for name in names)
+    tab = open_cells([IMPORT + shown], theme=theme, viewport=(width, 1024))
+    expect(tab.page.locator(LIVE)).to_have_count(len(names))
+    found = Axe().run(tab.page, context=".mlmap-explorer")
+    assert found.violations_count == 0, found.generate_report()
+    overflow = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
+    assert tab.page.locator(".mlmap-explorer, .widget-label").evaluate_all(overflow) == []
+    assert tab.problems() == []
+
+
+def test_on_a_stock_server_it_works_and_outlives_its_kernel(chromium):
+    with (
+        lab.jupyter_lab(stock=True) as stock,
+        lab.open_cells(chromium, stock, [IMPORT + "explore.mle_vs_map()"]) as tab,
+    ):
+        explorer, kernel = tab.page.locator(".mlmap-explorer"), f"{lab.SESSION}.kernel"
+        notice = explorer.get_by_text("Run the cell again")
+        tab.page.wait_for_selector(LIVE)
+
+        # A lost connection: nothing gets through until the browser may connect again.
+        tab.page.evaluate(f"""() => {{
+          const kernel = {kernel};
+          window.connect = kernel._createSocket;
+          kernel._createSocket = () => {{}};
+          kernel._ws.close(4000);
+        }}""")
+        expect(notice).to_be_visible()
+        tab.page.evaluate(f"{kernel}._createSocket = connect; {kernel}.reconnect()")
+        expect(notice).to_be_hidden()
+        drag(explorer.get_by_role("slider", name="heads"), 40)
+        assert assert_shows_its_call(explorer).heads > 6
+
+        pixels = explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+        tab.page.evaluate(f"{kernel}.restart()")
+        tab.wait_until_idle()
+        expect(notice).to_be_visible()
+        assert explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()") == pixels
+        tab.run_all()
+        tab.page.wait_for_selector(LIVE)
+        expect(notice).to_be_hidden()

@@ -1,0 +1,78 @@
+"""The numbers and claims in the lesson on logistic regression."""
+
+import nbformat
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from scipy.special import expit, log_expit
+
+from mlmap_core import datasets, explore
+from mlmap_core.datasets import two_classes
+from mlmap_core.practice.lessons import logistic_regression as lesson
+from tools.lessons import NOTEBOOKS
+
+CELLS = nbformat.read(NOTEBOOKS / "06_logistic_regression.ipynb", as_version=4).cells
+PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
+PRINTED = "".join(output.get("text", "") for cell in CELLS for output in cell.get("outputs", []))
+PENGUINS = datasets.penguins().dropna()
+KG, MALE = PENGUINS["body_mass_g"].to_numpy() / 1000, (PENGUINS["sex"] == "male").to_numpy()
+
+
+def fitted(x, y):
+    return sm.Logit(y, sm.add_constant(x)).fit(disp=0).params
+
+
+def test_the_penguin_fit():
+    b, w = fitted(KG, MALE)
+    assert (len(KG), f"{b:.6f}", f"{w:.6f}") == (333, "-5.162542", "1.239819")
+    assert f"b = {b:.6f}, w = {w:.6f}" in PRINTED
+    assert f"${b:.6f}$ and ${w:.6f}$" in PROSE
+    assert f"probability {expit(b + 5 * w):.2f}" in PROSE
+    assert f"boundary at {-b / w:.2f} kg" in PROSE
+    best = max(np.sum((cut < KG) == MALE) for cut in KG)
+    assert f"gets {best} birds right, against {np.sum((b + w * KG > 0) == MALE)}" in PROSE
+
+
+def test_the_share_of_males_dips_because_the_species_are_mixed():
+    groups = np.array(np.split(np.argsort(KG, kind="stable"), 9))
+    shares, masses = MALE[groups].mean(axis=1), KG[groups].mean(axis=1)
+    falls = np.flatnonzero(np.diff(shares) < 0)
+    assert (round(masses[falls[0]], 1), round(masses[falls[-1] + 1], 1)) == (4.0, 4.8)
+    gentoo, adelie = ((PENGUINS["species"] == name).to_numpy() for name in ("Gentoo", "Adelie"))
+    assert np.mean(KG[~gentoo & MALE] < np.median(KG[gentoo & ~MALE])) > 0.9
+    for species in (adelie, gentoo):
+        assert fitted(KG[species], MALE[species])[1] > 4 * fitted(KG, MALE)[1]
+
+
+def test_the_diligent_student_raises_the_pass_mark_of_the_line_alone():
+    exam = two_classes.exam()
+    slope, intercept = np.polyfit(exam.X[:, 0], exam.y, 1)
+    assert f"pass mark: {(0.5 - intercept) / slope:.1f} hours" in PRINTED
+    explorer = explore.threshold_vs_sigmoid()
+    assert "line's mistakes: 2; sigmoid cuts at: 4.75" in explorer.readout
+    explorer.preset("Far and right")
+    assert "line's mistakes: 5; sigmoid cuts at: 4.75" in explorer.readout
+    assert round(exam.X.mean() + explorer.params.distance * exam.X.std()) == 28
+
+
+def test_another_line_is_more_accurate_than_the_mle():
+    sample, explorer = two_classes.two_features(24, 0), explore.logistic_boundary()
+    X = sm.add_constant(sample.X)
+
+    def right_at(preset):
+        explorer.preset(preset)
+        p = explorer.params
+        return np.sum((X @ [p.b, p.w1, p.w2] > 0) == sample.y)
+
+    assert np.sum((X @ fitted(sample.X, sample.y) > 0) == sample.y) == 20
+    assert right_at("Timid") == right_at("Overconfident")
+    assert right_at("More accurate") == 22
+    assert "although you get more points right" in explorer.readout
+
+
+def test_the_reference_solutions():
+    z, y = np.array([-1000.0, -30, 0, 2, 1000]), np.array([1.0, 0, 1, 0, 0])
+    assert lesson.stable_sigmoid(z) == pytest.approx(expit(z), rel=1e-12, abs=0)
+    assert lesson.logistic_loss(z, y) == pytest.approx(-log_expit((2 * y - 1) * z).sum())
+    for w, X, y in lesson.GRADIENT_CASES:
+        assert lesson.logistic_gradient(w, X, y) == pytest.approx(-sm.Logit(y, X).score(w))
