@@ -7,7 +7,7 @@ writes sheets of all the pictures with their readouts, and lists labels that ove
 
 import argparse
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +86,9 @@ def handle_labels(explorer: Explorer) -> list[str]:
 
 
 def drag(explorer: Explorer, label: str, left: float, top: float) -> None:
-    changes = dragging.drop(explorer._state.handle(label), left, top)
+    handle = explorer._state.handle(label)
+    assert handle, f"There is no handle {label!r}."
+    changes = dragging.drop(handle, left, top)
     explorer.set(**explorer._panel.snapped(changes))
 
 
@@ -98,7 +100,7 @@ def picture(explorer: Explorer, width: int = WIDTH) -> Image.Image:
 
 def label_problems(explorer: Explorer) -> list[str]:
     """Labels that overlap, leave the picture, are too small or are mathtext."""
-    figure = explorer._state.canvas().figure
+    figure: Any = explorer._state.canvas().figure  # Any, for matplotlib's private methods
     figure.set_dpi(100)
     texts = [*figure.texts, *(text for legend in figure.legends for text in legend.get_texts())]
     for ax in filter(lambda ax: ax.get_visible(), figure.axes):
@@ -114,9 +116,9 @@ def label_problems(explorer: Explorer) -> list[str]:
         legend.draw(figure.canvas.get_renderer())  # which places its labels
     shown = [text for text in texts if text.get_visible() and text.get_text().strip()]
     boxes = [(text.get_text(), text.get_window_extent().padded(-1)) for text in shown]
-    inside: Callable[[Any], bool] = lambda box: all(figure.bbox.contains(*c) for c in box.corners())  # noqa: E731
+    outside = [n for n, box in boxes if not all(figure.bbox.contains(*c) for c in box.corners())]
     return [
-        *(f"{name!r} leaves the picture" for name, box in boxes if not inside(box)),
+        *(f"{name!r} leaves the picture" for name in outside),
         *(
             f"{a!r} overlaps {b!r}"
             for (a, box_a), (b, box_b) in itertools.combinations(boxes, 2)
@@ -129,7 +131,7 @@ def label_problems(explorer: Explorer) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("name", choices=explore.__all__)
+    parser.add_argument("name", choices=dir(explore))
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from collections.abc import Sequence
 from typing import Any
 
@@ -71,13 +72,13 @@ def log_scale(ax: Axes, axis: Axis) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def legend(figure: Figure, entries: dict[str, Artist | tuple[Artist, ...]]) -> Legend:
+def legend(figure: Figure, entries: Mapping[str, Artist | tuple[Artist, ...]]) -> Legend:
     """One row across the top of the picture, where no curve can run into it.
 
     It replaces any earlier legend. Keys are the labels, shown as typed.
     """
     figure.legends.clear()
-    box = figure.legend(
+    box = figure.legend(  # type: ignore[call-overload]  # the stubs do not know of tuples
         entries.values(),
         [" "] * len(entries),  # matplotlib would drop a label that starts with an underscore
         loc="upper center",

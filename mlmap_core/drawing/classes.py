@@ -53,7 +53,7 @@ class Regions:
         dx, dy = (x1 - x0) / 10, (y1 - y0) / 10  # so that only the borders between classes show
         view = [(x0 - dx, y0 - dy), (x1 + dx, y0 - dy), (x1 + dx, y1 + dy), (x0 - dx, y1 + dy)]
         for k, polygon in enumerate(self.polygons):
-            corners = region(weights, k, np.array(view)) if k < len(weights) else []
+            corners = region(weights, k, np.array(view)) if k < len(weights) else np.empty((0, 2))
             polygon.set_visible(len(corners) > 2)
             if len(corners) > 2:
                 polygon.set_xy(corners)

@@ -186,6 +186,7 @@ class Explorer(CellWidget):
             state.params = state.at_frame(request["shown"])
         match request["kind"]:
             case "show":
+                self._panel.undo_rounding()  # by now the browser has silenced their echoes
                 frame = picture.frame(self.params, at_rest=request["at_rest"])
                 picture.send_frame(*frame, **self._reply())
             case "ahead" if current:

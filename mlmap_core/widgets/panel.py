@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
@@ -32,7 +31,6 @@ class Panel:
         self._usual_spans = {name: controls.span(slider) for name, slider in self.sliders.items()}
         self._on_change, self._on_preset = on_change, on_preset
         self._values: dict[str, Any] = {}
-        self._corrected_at: dict[str, float] = {}
         self._showing = False
 
         for name, widget in self.widgets.items():
@@ -41,7 +39,7 @@ class Panel:
         self.presets = None
         tools = list(self.buttons.values())
         if presets:
-            self.presets = controls.choice("Preset", {NO_PRESET: None} | {p: p for p in presets})
+            self.presets = controls.choice("Preset", [NO_PRESET, *presets])
             self.presets.observe(self._preset_chosen, "value")
             tools.insert(0, self.presets)
         self.toolbar = ipywidgets.Box(tools, _dom_classes=["mlmap-toolbar"])
@@ -77,9 +75,15 @@ class Panel:
                 elif name != moved or controls.tidy(widget, widget.value) != values[name]:
                     self._place_slider(name, values[name])
             if self.presets:
-                self.presets.value = preset
+                self.presets.value = preset or NO_PRESET
         finally:
             self._showing = False
+
+    def undo_rounding(self) -> None:
+        """Give each slider that has rounded itself its true value again."""
+        for name, slider in self.sliders.items():
+            if controls.tidy(slider, slider.value) != controls.tidy(slider, self._values[name]):
+                slider.value = self._values[name]
 
     def _place_slider(self, name: str, value: float) -> None:
         slider, (low, high) = self.sliders[name], self._usual_spans[name]
@@ -90,28 +94,22 @@ class Panel:
             slider.value = value
 
     def _moved(self, name: str, value: Any) -> None:
-        if self._showing:
+        if self._showing or value == self._values[name]:
             return
         value = controls.tidy(self.widgets[name], value)
-        if value == self._values[name]:
-            return
-        if self._is_rounding(name, value):
-            self._corrected_at[name] = time.monotonic()
-            self.sliders[name].value = self._values[name]
-        else:
+        if value != self._values[name] and not self._is_rounding(name, value):
             self._on_change(name, value)
 
     def _is_rounding(self, name: str, value: float) -> bool:
         """A slider that appears between two positions rounds itself and reports that as a move."""
-        just_corrected = time.monotonic() - self._corrected_at.get(name, -1e9) < 1
-        return (
-            name in self.sliders
-            and not just_corrected  # a front end that insists gets its way
-            and value == controls.snap(self.sliders[name], self._values[name])
+        # From halfway between two positions, the browser may round either way.
+        return name in self.sliders and any(
+            value == controls.snap(self.sliders[name], self._values[name] * factor)
+            for factor in (1 - 1e-9, 1 + 1e-9)
         )
 
     def _preset_chosen(self, change: Any) -> None:
-        if not self._showing and change.new is not None:
+        if not self._showing and change.new != NO_PRESET:
             self._on_preset(change.new)
 
 

@@ -142,17 +142,19 @@ def test_presets_start_from_the_defaults_and_reset_returns_to_the_call():
     explorer._panel.presets.value = "Tall"
     assert (explorer.params.height, explorer.params.scale) == (2, 1)
     explorer.set(last=5)
-    assert explorer._panel.presets.value is None
+    assert explorer._panel.presets.value == "Choose…"
     explorer.reset()
     assert (explorer.params.height, explorer.params.scale) == (1, 3)
     with pytest.raises(ValueError, match="no preset 'Short'. It has: 'Tall'"):
         explorer.preset("Short")
 
 
-def test_a_slider_that_rounds_itself_is_not_taken_for_the_user():
-    explorer = wave(height=0.27)
-    explorer._panel.widgets["height"].value = 0.30000000000000004
-    assert explorer.params.height == explorer._panel.widgets["height"].value == 0.27
+@pytest.mark.parametrize(("true", "rounded"), [(0.27, 0.1 + 0.2), (0.25, 0.2), (0.25, 0.3)])
+def test_a_slider_that_rounds_itself_is_not_taken_for_the_user(true, rounded):
+    explorer = wave(height=true)
+    explorer._panel.widgets["height"].value = rounded
+    explorer._panel.undo_rounding()
+    assert explorer.params.height == explorer._panel.widgets["height"].value == true
     explorer._panel.widgets["height"].value = 0.4000000000000001
     assert explorer.params.height == 0.4
 

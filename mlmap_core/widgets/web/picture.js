@@ -85,10 +85,10 @@ class Picture {
     this.link.askLatest("show", { ...this.link.waiting.get("show"), at_rest: true, ...fields });
   }
 
-  resized(atOnce) {
+  resized(isNewView) {
     clearTimeout(this.resting);
-    if (this.answering && this.frame.width === this.width) return;
-    this.resting = setTimeout(() => this.refresh(), atOnce ? 0 : REST_MS);
+    if (!isNewView && this.answering && this.frame.width === this.width) return;
+    this.resting = setTimeout(() => this.refresh(), isNewView ? 0 : REST_MS);
   }
 
   setLive(live) {
