@@ -1,10 +1,12 @@
 """The last step in reading a table: from a column of text cells to numbers or labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
+
+from .table_rows import StoredFloat
 
 MISSING = re.compile(r"|n/?a|#n/a|<na>|nan|null|\?+|\*{2,}", re.IGNORECASE)
 # Among labels these may mean something: a blood group is + or -, and a pet may be "none".
@@ -20,6 +22,7 @@ def _number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+DECORATED = re.compile(r"\W{0,3}(\d[\d.,]*)\D{0,12}")  # 12 kg, <5, ¥300, (2.5)
 
 
 def is_number(cell: str) -> bool:
@@ -28,6 +31,17 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not (is_number(cell) or MISSING.fullmatch(cell) or NO_NUMBER.fullmatch(cell))
+
+
+def _needs_point(number: str) -> bool:
+    return isinstance(number, StoredFloat) or not NUMBER[","].fullmatch(number)
+
+
+def are_measurements(distinct: Collection[str]) -> bool:
+    """Are most of these values numbers, perhaps with a unit, and too many to be labels?"""
+    matches = map(DECORATED.fullmatch, distinct)
+    count = sum(is_number(match[1]) for match in matches if match)
+    return count > max(10, len(distinct) / 2)
 
 
 class Column:
@@ -45,7 +59,8 @@ class Column:
         self.missing = {cell for cell in others if MISSING.fullmatch(cell)}
         self.is_numeric = not self.words and (bool(self.numbers) or others == self.missing)
         self.marks = set() if with_commas else {"."}
-        if all(map(NUMBER[","].fullmatch, with_points)):
+        self.sure_point = next(filter(_needs_point, with_points), None)
+        if self.sure_point is None:
             self.marks.add(",")
 
     @property
@@ -54,6 +69,24 @@ class Column:
             return bool(self.numbers)
         word_count = sum(cell in self.words for cell in self.cells)
         return word_count <= sum(map(is_number, self.cells))
+
+    def doubt(self) -> str | None:
+        """Why the column may not have been read as its author meant, if there is a reason."""
+        if self.is_numeric:
+            percent = next((cell for cell in self.numbers if cell.endswith("%")), None)
+            bare = (cell for cell in self.numbers if "%" not in cell and cell.strip("0.,"))
+            if percent and (plain := next(bare, None)):
+                return (
+                    f"The column {self.name!r} mixes {self.locate(percent)}, which was divided by "
+                    f"100, with {self.locate(plain)}, which was not. Use % throughout, or nowhere."
+                )
+        elif self.is_mostly_numeric or are_measurements([*self.numbers, *self.words]):
+            word = next(cell for cell in self.cells if cell in self.words)
+            return (
+                f"The column {self.name!r} looks like numbers, but was read as text because of "
+                f"{self.locate(word)}. If it should be numbers, correct or empty such cells."
+            )
+        return None
 
     def locate(self, cell: str) -> str:
         return f"{cell!r} on line {self.lines[self.cells.index(cell)]}"
@@ -76,13 +109,10 @@ class Column:
     def _decimal_mark(self, file_mark: str | None, trust_points: bool) -> str:
         if len(self.marks) == 1:
             return next(iter(self.marks))
-        if not self.marks:
-            comma, point = (
-                next(cell for cell in self.numbers if not NUMBER[mark].fullmatch(cell))
-                for mark in ".,"
-            )
+        if self.sure_point:
+            comma = next(cell for cell in self.numbers if not NUMBER["."].fullmatch(cell))
             raise ValueError(
-                f"The column {self.name!r} mixes decimal marks: {self.locate(point)} and "
+                f"The column {self.name!r} mixes decimal marks: {self.locate(self.sure_point)} and "
                 f"{self.locate(comma)}. Use one of them throughout."
             )
         doubtful = [cell for cell in self.numbers if "," in cell or "." in cell]

@@ -19,6 +19,10 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class StoredFloat(str):
+    """A workbook's number, as text. Its point is a decimal point in any language."""
+
+
 def check_size(size: int, when: str = "") -> None:
     if size > SIZE_LIMIT:
         raise ValueError(
@@ -103,4 +107,6 @@ def _as_text(value: object) -> str:
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, float):
+        return StoredFloat(value)
     return "" if value is None else str(value).strip()

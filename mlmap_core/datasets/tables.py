@@ -5,13 +5,20 @@ import re
 import warnings
 from itertools import takewhile, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from .table_columns import Column, is_number, is_word
-from .table_rows import Row, check_size, text_rows, workbook_rows
+from .table_rows import Row, StoredFloat, check_size, text_rows, workbook_rows
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
+
+
+class Parsed(NamedTuple):
+    table: pd.DataFrame
+    remarks: list[str]  # doubts that the user should hear of
+    header_line: int
 
 
 def read_table(
@@ -34,7 +41,7 @@ def read_table(
     decimal: "." or ",", for numbers such as 1,234 that can be read both ways.
     encoding: for text that is not UTF-8, UTF-16 or Windows-1252, such as "cp1251".
     """
-    table, remarks = parse_table(
+    table, remarks, _ = parse_table(
         file_bytes(path), sheet=sheet, header_line=header_line, decimal=decimal, encoding=encoding
     )
     for remark in remarks:
@@ -57,8 +64,8 @@ def parse_table(
     header_line: int | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-) -> tuple[pd.DataFrame, list[str]]:
-    """The table in a file's bytes, and remarks on it that the user should see."""
+) -> Parsed:
+    """`read_table` for a file's bytes, with its warnings as text."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     remarks: list[str] = []
@@ -69,7 +76,7 @@ def parse_table(
     if not rows:
         raise ValueError("The file is empty.")
 
-    header = _find_header(rows, header_line)
+    header = _find_header(rows, remarks) if header_line is None else _row_on(header_line, rows)
     body = [row for row in rows if row.line > header.line]
     _check_rows(header, body, cells_can_shift=separator is not None)
     columns = _columns(header, body, remarks)
@@ -81,23 +88,20 @@ def parse_table(
             "If it sums up the other rows, delete it before you fit a model."
         )
 
-    marks = {mark for c in columns if c.is_numeric and len(c.marks) == 1 for mark in c.marks}
+    typed = [c for c in columns if c.is_numeric and not isinstance(c.sure_point, StoredFloat)]
+    marks = {mark for column in typed if len(column.marks) == 1 for mark in column.marks}
     file_mark = decimal or (next(iter(marks)) if len(marks) == 1 else None)
     # 1.234 is what it seems, unless something suggests a language that writes 1,234 for it.
-    trust_points = separator is None or not (decimal or separator == ";" or "," in marks)
+    trust_points = not (decimal or separator == ";" or "," in marks)
     table = {}
     for column in columns:
         if column.is_numeric:
             table[column.name] = column.as_numbers(file_mark, trust_points=trust_points)
-            continue
-        table[column.name] = column.as_labels()
-        if column.is_mostly_numeric:
-            word = next(cell for cell in column.cells if cell in column.words)
-            remarks.append(
-                f"The column {column.name!r} is mostly numbers, but was read as text because of "
-                f"{column.locate(word)}. If it should be numbers, correct or empty such cells."
-            )
-    return pd.DataFrame(table), remarks
+        else:
+            table[column.name] = column.as_labels()
+        if doubt := column.doubt():
+            remarks.append(doubt)
+    return Parsed(pd.DataFrame(table), remarks, header.line)
 
 
 def _filled(row: Row) -> int:
@@ -108,18 +112,28 @@ def _last_filled(row: Row) -> int:
     return max(place for place, cell in enumerate(row.cells, start=1) if cell)
 
 
-def _find_header(rows: list[Row], line: int | None) -> Row:
+def _row_on(line: int, rows: list[Row]) -> Row:
+    if named := [row for row in rows if row.line == line]:
+        return named[0]
+    raise ValueError(f"header_line is {line!r}, but the file has nothing on that line.")
+
+
+def _find_header(rows: list[Row], remarks: list[str]) -> Row:
     """Titles fill few cells. Of the wide rows above the first number, the fullest is the header."""
-    if line is not None:
-        if named := [row for row in rows if row.line == line]:
-            return named[0]
-        raise ValueError(f"header_line is {line!r}, but the file has nothing on that line.")
     width = max(map(_filled, rows[:200]))
     # Names may be missing on the left, as over an index, so a row that ends at the edge counts.
     edge = max(_last_filled(row) for row in rows[:200])
     wide = [row for row in rows[:200] if _filled(row) > width / 2 or _last_filled(row) == edge]
     above = list(takewhile(lambda row: not any(map(is_number, row.cells)), wide))
-    return max(above, key=_filled) if 0 < len(above) < len(wide) else wide[0]
+    if not 0 < len(above) < len(wide):
+        return wide[0]
+    header = max(above, key=lambda row: sum(map(is_word, row.cells)))
+    if header is not wide[0]:
+        remarks.append(
+            f"Line {header.line} was taken for the column names, and all above it for titles. "
+            f"If the names are on line {wide[0].line}, give read_table header_line={wide[0].line}."
+        )
+    return header
 
 
 def _check_rows(header: Row, body: list[Row], *, cells_can_shift: bool) -> None:

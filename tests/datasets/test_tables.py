@@ -102,8 +102,34 @@ def test_options_settle_what_the_file_leaves_open(read):
 
 
 def test_a_word_among_numbers_is_reported(read):
-    with pytest.warns(UserWarning, match="'income' is mostly numbers.*'98O' on line 4"):
+    with pytest.warns(UserWarning, match="'income' looks like numbers.*'98O' on line 4"):
         assert read(CLEAN.replace("980", "98O"))["income"].tolist() == ["1250", "23400", "98O"]
+
+
+@pytest.mark.parametrize("cell", ["{} kg", "¥{}", "({})"])
+def test_numbers_with_units_are_reported(read, cell):
+    rows = "".join(f"{k},{cell.format(60 + k)}\n" for k in range(12))
+    with pytest.warns(UserWarning, match="'mass' looks like numbers.*60.* on line 2"):
+        read("day,mass\n" + rows)
+
+
+def test_numbers_outnumbered_by_one_word_are_reported(read):
+    rows = "".join(f"{k},{k if k % 3 == 0 else 'absent'}\n" for k in range(36))
+    with pytest.warns(UserWarning, match="'mark' looks like numbers.*'absent' on line 3"):
+        read("day,mark\n" + rows)
+
+
+def test_percentages_among_bare_numbers_are_reported(read):
+    with pytest.warns(UserWarning, match="'80%' on line 3.*'75' on line 4"):
+        assert read("a,b\n1,0\n2,80%\n3,75\n")["b"].tolist() == [0, 0.8, 75]
+
+
+def test_a_row_that_could_be_the_header_is_never_passed_over_in_silence(read):
+    assert len(read(",name,score\na,Bo,NA\nb,Al,3\n")) == 2
+    text = "name,,town\nBo,tea,Rome\nAl,7,Oslo\n"
+    with pytest.warns(UserWarning) as caught:
+        read(text)
+    assert "If the names are on line 1, give read_table header_line=1" in str(caught[0].message)
 
 
 def test_a_total_row_is_kept_and_reported(read):
@@ -128,6 +154,13 @@ def test_the_largest_sheet_is_read_unless_another_is_named(read):
 def test_a_workbooks_numbers_are_never_reread_as_thousands(read):
     table = read(workbook(Data=[["a", "b"], [1.234, "0,5"], [2.345, "1,5"]]))
     assert table.to_dict("list") == {"a": [1.234, 2.345], "b": [0.5, 1.5]}
+    with pytest.raises(ValueError, match="mixes decimal marks: '1.234' on line 2 and '0,5'"):
+        read(workbook(Data=[["a", "b"], [1.234, 1], ["0,5", 2]]))
+
+
+def test_text_in_a_workbook_follows_the_decimal_mark_of_its_other_text(read):
+    table = read(workbook(Data=[["a", "b", "c"], ["18.511", "0,5", 2.5]]))
+    assert table.to_dict("list") == {"a": [18511], "b": [0.5], "c": [2.5]}
 
 
 def test_labels_that_look_like_missing_numbers_stay(read):
