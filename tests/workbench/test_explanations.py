@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mlmap_core.explore.own_data.source import uploaded
-from tools.explorer_tour import label_problems
+from tools.explorer_tour import label_problems, picture
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -75,6 +75,26 @@ TROUBLES = {
         lambda t: t.assign(hours=["lots", *t["hours"][1:]]),
         {"features": ["hours"]},
     ),
+    "text because of values such as “6.1 h”": (
+        lambda t: t.assign(hours=t["hours"].map("{} h".format)),
+        {"features": ["hours"]},
+    ),
+    "“day” is not used as a feature, because it holds dates": (
+        lambda t: t.assign(day=pd.date_range("2024-01-10", periods=120).strftime("%d/%m/%Y")),
+        {"target": "passed", "features": ["day"]},
+    ),
+    "“Student No.” looks like an ID": (
+        lambda t: t.assign(**{"Student No.": [1, *range(1, 120)]}),
+        {"target": "Student No."},
+    ),
+    "In “passed”, “Yse” occurs only once": (
+        lambda t: t.assign(passed=["Yse", *t["passed"][1:]]),
+        {},
+    ),
+    "as the weights on “tutor” grow": (
+        lambda t: t.assign(tutor=1 * (t["hours"] > 11)),
+        {"target": "passed", "features": ["sleep", "tutor"]},
+    ),
     "too large or too small": (lambda t: t.assign(y=t["hours"] * 1e200), {"target": "y"}),
     "fits the training rows exactly": (lambda t: t.assign(y=3 * t["hours"]), {}),
 }
@@ -134,6 +154,26 @@ def test_a_refused_change_keeps_the_table_and_the_choices(workbench, survey, tmp
     bench.preset("Penguin species")
     bench.reset()
     assert (bench.params, bench.readout) == before
+
+
+def test_an_upload_says_what_was_skipped_and_how_to_settle_a_doubt(workbench, survey):
+    content = f"Class survey\n\n{survey.to_csv(index=False)}".encode()
+    bench = workbench(uploaded("class.csv", len(content), content))
+    assert "“class.csv” has 120 rows and 7 columns. Its names are on line 3" in notes(bench)
+    with pytest.raises(ValueError, match=r'decimal=.*workbench\(mm.read_table\("a.csv", …'):
+        uploaded("a.csv", 12, b"a;b\n1.250;1\n")
+
+
+def test_the_picture_depends_only_on_the_settings(workbench):
+    """The MLE's panel is part of the cached background, and must follow every other choice."""
+    moved, fresh = workbench(), workbench(seed=1, prior_scale=5)
+    moved.preset("Sex from body mass")
+    moved.preset("Penguin species")
+    moved.set(seed=1)
+    redraws = moved._state.canvas().full_redraws
+    moved.set(prior_scale=5)
+    assert moved._state.canvas().full_redraws == redraws
+    np.testing.assert_array_equal(picture(moved), picture(fresh))
 
 
 def test_an_upload_that_is_too_large_points_to_the_path_box():

@@ -47,13 +47,13 @@ def _splitting(design: Design) -> list[str]:
     X, y = "rows[features]", "rows[target]"
     if len(numeric) < len(design.features):
         X = f'pd.get_dummies({X}, prefix_sep=" = ", dtype=float)'
-    if design.dropped_terms:
-        X += f".drop(columns={_list(design.dropped_terms)})"
     if design.classes and design.target.is_numeric and not design.target.is_whole:
         y += '.rank(method="dense")'
     pool = "rows.groupby(target)" if design.classes else "rows"
-    lines = [
-        f"X, y = {X}, {y}",
+    lines = [f"X, y = {X}, {y}"]
+    if design.dropped_terms:
+        lines.append(f"X = X.drop(columns={_list(design.dropped_terms)})")
+    lines += [
         f"train = {pool}.sample(frac={TRAINING_SHARE}, random_state={design.seed}).index",
         "test = rows.index.difference(train)",
     ]

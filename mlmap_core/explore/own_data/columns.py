@@ -1,6 +1,7 @@
 """What each column of a user's table holds, and what it can be used for."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_numeric_dtype
 
-from ...datasets.table_columns import is_number
+from ...datasets.table_columns import are_measurements, is_number
 
 MAX_CLASSES = 10
 MAX_CATEGORIES = 30
 ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|index|row|no\.?|#|column 1|unnamed: 0)|.*[a-z]I[Dd]"
+    r"(?i:(.*[\W_])?(id|no\.?|nr\.?|#)|id[\W_].*|.*[\W_]number|index|row|column 1|unnamed: 0"
+    r"|student|subject|participant|respondent)|.*[a-z]I[Dd]"
 )
 
 
@@ -69,8 +71,9 @@ class Variable:
         changes = {}
         for label in most_common_first(self.text):
             tidy = " ".join(label.split())
-            if tidy and chosen.setdefault(tidy.casefold(), tidy) != label:
-                changes[label] = chosen[tidy.casefold()]
+            key = unicodedata.normalize("NFC", tidy).casefold()  # é can be stored in two ways
+            if tidy and chosen.setdefault(key, tidy) != label:
+                changes[label] = chosen[key]
         return changes
 
     @cached_property
@@ -98,19 +101,27 @@ class Variable:
 
     @property
     def is_id(self) -> bool:
-        present = self.values.count()
+        """Measurements seldom repeat either, so a column of numbers must be named like an ID."""
+        if self.is_numeric and not (self.is_whole and ID_NAME.fullmatch(self.name.strip())):
+            return False
+        return self.distinct > max(0.8 * self.values.count(), 2)
+
+    @property
+    def holds_dates(self) -> bool:
         if self.is_numeric:
-            return self.is_whole and self.distinct == present and bool(ID_NAME.fullmatch(self.name))
-        return self.distinct > max(0.8 * present, 2)
+            return False
+        first = self.values.dropna()[:20]
+        dates = pd.to_datetime(first, format="mixed", errors="coerce", utc=True)
+        return bool(dates.notna().all() and first.str.contains(r"\d\D+\d").all())
 
     @cached_property
     def stray_word(self) -> str | None:
         """In a column of text that is mostly numbers, the first value that is not one."""
         if self.is_numeric or self.distinct <= MAX_CLASSES:
             return None
-        labels = self.values.dropna().unique()
-        words = [label for label in labels if not is_number(label)]
-        return (words or [""])[0] if len(words) < len(labels) / 2 else None
+        labels = list(self.values.dropna().unique())
+        words = (label for label in labels if not is_number(label))
+        return next(words, "") if are_measurements(labels) else None
 
     @cached_property
     def flaw(self) -> str | None:
@@ -122,12 +133,17 @@ class Variable:
         if self.stray_word is not None:
             cause = f"values such as {quoted(self.stray_word)}" if self.stray_word else "its type"
             return f"looks like numbers, but is text because of {cause}"
+        has_many_labels = not self.is_numeric and self.distinct > MAX_CATEGORIES
+        if (self.is_id or has_many_labels) and self.holds_dates:
+            return (
+                "holds dates or times. To use them, make a number of each, such as an age in days"
+            )
         if self.is_id:
             return (
                 "looks like an ID: (nearly) every row has a value of its own, which names that "
                 "row and says nothing about a new one"
-            )
-        if not self.is_numeric and self.distinct > MAX_CATEGORIES:
+            ) + " (if it is a measurement, rename it)" * self.is_numeric
+        if has_many_labels:
             return f"has {self.distinct:,} different labels, and the limit is {MAX_CATEGORIES}"
         return None
 

@@ -13,7 +13,6 @@ from matplotlib.lines import Line2D
 from ...drawing.axes import legend, panels
 from ...drawing.style import INK, STYLES
 from ...drawing.text import fixed, significant
-from ...models.checks import Array
 from ...widgets.controls import choice, log_slider
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Scene, cached
@@ -24,7 +23,7 @@ from .labels import abridged, space_ticks
 from .parts import FeaturePicker
 from .source import Source, penguin_source
 from .views import MOST_COLORS, PALE, FitPanel, View, view_of
-from .weights import WeightPanel, clearest, reach
+from .weights import Positions, WeightPanel, clearest, reach
 
 CHOICES = ("data", "target", "features", "model", "seed")
 MEASUREMENTS = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
@@ -36,7 +35,7 @@ class Study(NamedTuple):
 
     fits: Fits
     view: View
-    plotted: Array
+    plotted: Positions
     is_slow: bool
 
 
@@ -126,8 +125,7 @@ class Comparison(Scene):
         if self.changed("reach", limit := reach(study.plotted, *estimates)):
             self.weights.ax.set_xlim(-limit, limit)
             space_ticks(self.weights.ax)
-        for panel, estimate in zip(self.panels, estimates, strict=True):
-            panel.show(study.view, estimate)
+        self.panels[1].show(study.view, self.map(p))
         self.weights.show(study.plotted, *estimates)
 
     def _lay_out(self, study: Study | str) -> None:
@@ -140,6 +138,7 @@ class Comparison(Scene):
             return
         mle_title = "No MLE (last step)" if study.fits.mle.separated else "MLE"
         self.panels[0].set_view(study.view, mle_title, name_y_axis=True)
+        self.panels[0].show(study.view, study.fits.mle)
         self.panels[1].set_view(study.view, "MAP", name_y_axis=False)
         design = study.fits.design
         self.weights.set_rows(design, study.plotted)

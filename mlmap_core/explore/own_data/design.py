@@ -1,9 +1,11 @@
 """From chosen columns to the matrices of a fit: the model, the rows, the encoding and the split."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ...models.checks import Array
 from .columns import MAX_CLASSES, Variable, counted, most_common_first, quoted
@@ -33,9 +35,9 @@ class Design:
     mean: Array
     sd: Array
     X_train: Array
-    y_train: Array
+    y_train: NDArray[Any]
     X_test: Array
-    y_test: Array
+    y_test: NDArray[Any]
     rows_left_out: int
     notes: list[str]  # what was done, as sentences
     cautions: list[str]  # choices that were not followed
@@ -98,8 +100,10 @@ def prepare(target: Variable, chosen: list[Variable], model: str, seed: int) -> 
     if model != "linear":
         codes, labels = pd.factorize(y, sort=True)
         y = pd.Series(codes, index=y.index)
-        classes = [f"{label:.12g}" if target.is_numeric else label for label in labels]
+        classes = [f"{target.name} = {k:.12g}" if target.is_numeric else k for k in labels]
 
+    labelled = [c for c in used if not c.is_numeric]
+    cautions += filter(None, (_rare_label_caution(rows[c.name]) for c in labelled))
     X, references, encoding_notes = _encode(rows, features)
     constant = [term for term in X if term not in references and X[term][train].nunique() < 2]
     if constant:
@@ -114,7 +118,7 @@ def prepare(target: Variable, chosen: list[Variable], model: str, seed: int) -> 
     notes = [
         why,
         missing or f"All {len(rows):,} rows are complete.",
-        *(_spelling_note(c) for c in used if not c.is_numeric and c.respellings),
+        *(_spelling_note(c) for c in labelled if c.respellings),
         *encoding_notes,
         f"{len(train):,} rows train the model, and {len(test):,} are held out at random.",
     ]
@@ -177,6 +181,18 @@ def _spelling_note(column: Variable) -> str:
         for label in dict.fromkeys(column.respellings.values())
     ]
     return f"In {quoted(column.name)}, case and spacing are ignored, counting {'; '.join(merged)}."
+
+
+def _rare_label_caution(labels: pd.Series) -> str:
+    """A slip such as “Yse” becomes a class or a category of its own, and often separates."""
+    counts = labels.value_counts(sort=False)
+    rare = counts.index[counts == 1]
+    if rare.empty:
+        return ""
+    return (
+        f"In {quoted(labels.name)}, {quoted(*rare)} {'occurs' if len(rare) == 1 else 'occur'} "
+        "only once. Correct any misspelling, or merge rare labels."
+    )
 
 
 def _encode(

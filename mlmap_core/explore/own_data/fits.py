@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from scipy.special import log_softmax
@@ -119,9 +120,13 @@ class Fits:
                 "well. The MLE shown is the smallest of them; the prior makes the MAP unique."
             )
         if mle.separated:
+            runs_away = np.isinf(mle.stderr[:, 1:]).any(axis=0)
+            culprits = list(compress(design.terms, runs_away))
+            which = f" on {quoted(*culprits)}" if 0 < len(culprits) < len(runs_away) else ""
             found.append(
                 "There is no MLE: the features separate some of the training classes, so the "
-                "likelihood keeps rising as weights grow. The prior keeps the MAP finite."
+                f"likelihood keeps rising as the weights{which} grow. "
+                "The prior keeps the MAP finite."
             )
         if self.is_exact:
             found.append(

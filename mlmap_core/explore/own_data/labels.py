@@ -6,9 +6,8 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
+from ...drawing.axes import ceiling
 from ...drawing.text import short
-
-STEPS = [1, 2, 5, 10]
 
 
 def width(text: str, points: float) -> float:
@@ -32,11 +31,14 @@ def space_ticks(ax: Axes) -> None:
     """As many ticks on the x axis as have room, and none that would reach the next panel."""
     low, high = ax.get_xbound()
     per_inch = (high - low) / (ax.bbox.width / ax.figure.dpi)
-    trial = MaxNLocator(5, steps=STEPS).tick_values(low, high)
+    trial = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     room = max(width(short(tick), 9) for tick in trial)
     inset = min(max(0, room / 2 - 0.15), 0.5) * per_inch
-    for bins in (5, 4, 3, 2):
-        ticks = np.array(MaxNLocator(bins, steps=STEPS).tick_values(low + inset, high - inset))
-        if (ticks[1] - ticks[0]) / per_inch > room + 0.1:
+    least = max((high - low) / 5, (room + 0.1) * per_inch)
+    power = 10.0 ** np.floor(np.log10(least))
+    # A round step if that leaves two ticks, and otherwise a less round one that may.
+    for step in (ceiling(least), power / 2 * np.ceil(2 * least / power)):
+        ticks = step * np.arange(np.ceil((low + inset) / step), (high - inset) // step + 1)
+        if len(ticks) > 1:
             break
-    ax.set_xticks(ticks[(low + inset <= ticks) & (ticks <= high - inset)])
+    ax.set_xticks(ticks)

@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 from IPython.core.getipython import get_ipython
@@ -22,6 +22,8 @@ class Source:
     code: str  # an expression for the table, with perhaps a comment
     columns: dict[str, Variable]
     remarks: list[str] = field(default_factory=list)
+    header_line: int = 1
+    title: str = "The table"
     path: str = ""
     favourites: tuple[str, ...] = ()  # a target and its features, to start from
     serial: int = field(default_factory=itertools.count().__next__)  # a key that holds no table
@@ -63,8 +65,7 @@ def source_of(data: object) -> Source | None:
     if not isinstance(data, str | os.PathLike):
         raise ValueError(f"data must be a path or a pandas DataFrame, not {type(data).__name__}.")
     path = os.fspath(data)
-    table, remarks = parse_table(file_bytes(path))
-    return Source(literal(path), f"mm.read_table({literal(path)})", variables(table), remarks, path)
+    return replace(_from_file(path, file_bytes(path)), path=path)
 
 
 def uploaded(name: str, size: int, content: bytes) -> Source:
@@ -74,9 +75,22 @@ def uploaded(name: str, size: int, content: bytes) -> Source:
             f"{UPLOAD_LIMIT / 1e6:.0f} MB. Drag it into JupyterLab's file browser, then type its "
             "path in the box."
         )
-    table, remarks = parse_table(content)
-    code = f"mm.read_table({literal(name)})  # put the file beside this notebook"
-    return Source(literal(name), code, variables(table), remarks)
+    source = _from_file(name, content)
+    return replace(source, code=f"{source.code}  # put the file beside this notebook")
+
+
+def _from_file(name: str, content: bytes) -> Source:
+    def with_recipe(message: str) -> str:
+        """The reader's messages ask for options of `read_table`, which the workbench has not."""
+        recipe = f" Options go in a cell: explore.workbench(mm.read_table({literal(name)}, …))."
+        return message + recipe * ("read_table" in message)
+
+    try:
+        table, remarks, header_line = parse_table(content)
+    except ValueError as error:
+        raise ValueError(with_recipe(str(error))) from None
+    code, remarks = f"mm.read_table({literal(name)})", list(map(with_recipe, remarks))
+    return Source(literal(name), code, variables(table), remarks, header_line, quoted(name))
 
 
 def _variable_name(table: pd.DataFrame) -> str:

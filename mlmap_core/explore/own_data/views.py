@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator, FuncFormatter
+from numpy.typing import NDArray
 
 from ...drawing.axes import label, tidy
 from ...drawing.classes import ClassPoints, Regions
@@ -40,7 +41,7 @@ class View:
         train = random.permutation(len(design.y_train))[:MOST_TRAINING_POINTS]
         test = random.permutation(len(design.y_test))[:MOST_HELD_OUT_POINTS]
         self.X = np.vstack([design.X_train[train], design.X_test[test]])
-        self.y = np.append(design.y_train[train], design.y_test[test])
+        self.y: NDArray[Any] = np.append(design.y_train[train], design.y_test[test])
         self.is_held_out = np.arange(len(self.y)) >= len(train)
         self.unscaled = self.X * design.sd + design.mean
         self.jitter = random.uniform(-1, 1, len(self.y))
@@ -67,7 +68,7 @@ class View:
 
 class TwoFeatures(View):
     def frame(self) -> tuple[str, str, Array, Array | None]:
-        return self.design.terms[0], self.design.terms[1], *self.unscaled.T
+        return self.design.terms[0], self.design.terms[1], self.unscaled[:, 0], self.unscaled[:, 1]
 
     def points(self, weights: Array) -> tuple[Array, Array]:
         return self.unscaled[:, 0], self.unscaled[:, 1]
@@ -146,6 +147,9 @@ class FitPanel:
         self.held_out = ClassPoints(ax, MOST_COLORS, markersize=4.5)
         for line in self.training.lines:
             line.set(**PALE)
+        if role == "mle":  # the slider does not move it, so it joins the background
+            for artist in [*ax.lines, *ax.patches]:
+                artist.set_animated(False)
 
     def set_view(self, view: View, title: str, *, name_y_axis: bool) -> None:
         ax, classes = tidy(self.ax), view.design.classes
@@ -178,7 +182,9 @@ class FitPanel:
             markers.lines[-1].set_marker(STYLES["class 4" if classes == 5 else "data"]["marker"])
         x = np.linspace(*self.ax.get_xbound(), 200)
         y, regions = view.curve(weights, x), view.regions(weights)
-        self.line.set_data(*(([], []) if y is None else (x, y)))
+        self.line.set_visible(y is not None)
+        if y is not None:
+            self.line.set_data(x, y)
         self.diagonal.set_data(x, x)
         self.diagonal.set_visible(isinstance(view, Predictions))
         self.regions.set_weights(np.zeros((0, 3)) if regions is None else regions)

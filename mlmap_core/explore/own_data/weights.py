@@ -2,15 +2,17 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from ...drawing.axes import ceiling, label
 from ...drawing.curves import curve, dot
 from ...drawing.style import FAINT, INK, STYLES
 from ...drawing.text import significant
-from ...models.checks import Array
 from .design import Design
 from .fits import Estimate, Fits
 from .labels import abridged, width
+
+Positions = NDArray[np.intp]  # in the flattened weights
 
 MOST_ROWS = 6
 OFFSETS = {"mle": 0.08, "map": 0.32}  # below the middle of a row, to leave room for its name
@@ -19,7 +21,8 @@ OFFSETS = {"mle": 0.08, "map": 0.32}  # below the middle of a row, to leave room
 def weight_table(design: Design, mle: Estimate, map_: Estimate) -> list[list[str]]:
     """A header, then a row for each weight."""
     rows = [["weight", "MLE ± standard error", "MAP ± posterior standard deviation"]]
-    for k, j in np.ndindex(mle.weights.shape):
+    for position in range(mle.weights.size):
+        k, j = divmod(position, len(design.terms) + 1)
         term = design.terms[j - 1] if j else "intercept"
         name = f"{design.classes[k + 1]}: {term}" if design.classes else term
         rows.append([name, *(_entry(e.weights[k, j], e.stderr[k, j]) for e in (mle, map_))])
@@ -34,8 +37,8 @@ def _entry(weight: float, stderr: float) -> str:
     return f"{significant(weight)} ± {significant(stderr, 2)}"
 
 
-def clearest(fits: Fits) -> Array:
-    """Which weights to plot, as flat positions: those that stand out most from their errors."""
+def clearest(fits: Fits) -> Positions:
+    """Which weights to plot: those that stand out most from their errors."""
     weights, stderr = fits.mle.weights, fits.mle.stderr
     with np.errstate(divide="ignore", invalid="ignore"):
         ratios = np.where(np.isinf(stderr), 1e9 + np.abs(weights), np.abs(weights) / stderr)
@@ -44,13 +47,15 @@ def clearest(fits: Fits) -> Array:
     return np.sort(np.argsort(-ratios.ravel(), kind="stable")[: min(MOST_ROWS, ratios[:, 1:].size)])
 
 
-def reach(chosen: Array, *estimates: Estimate) -> float:
+def reach(chosen: Positions, mle: Estimate, map_: Estimate) -> float:
     """A round limit for the axis, beyond every bar that has an end."""
     ends = [
         np.abs(e.weights.flat[chosen]) + 2 * np.nan_to_num(e.stderr.flat[chosen], posinf=np.inf)
-        for e in estimates
+        for e in (mle, map_)
     ]
-    return ceiling(np.max(ends, where=np.isfinite(ends), initial=0) or 1)
+    # With no MLE to set the scale, the axis would otherwise shrink along with the MAP.
+    least = 10 if mle.separated else 0
+    return ceiling(np.max(ends, where=np.isfinite(ends), initial=least) or 1)
 
 
 class WeightPanel:
@@ -74,7 +79,7 @@ class WeightPanel:
             side: curve(ax, "mle", marker=m, **runaway) for side, m in [(-1, "<"), (1, ">")]
         }
 
-    def set_rows(self, design: Design, chosen: Array) -> None:
+    def set_rows(self, design: Design, chosen: Positions) -> None:
         columns, is_softmax = len(design.terms) + 1, design.model == "softmax"
         for row, text in enumerate(self.names):
             text.set_visible(row < len(chosen))
@@ -93,7 +98,7 @@ class WeightPanel:
         spare = max(0, 4 - len(chosen)) / 2
         self.ax.set_ylim(len(chosen) - 0.45 + spare, -0.45 - spare)
 
-    def show(self, chosen: Array, mle: Estimate, map_: Estimate) -> None:
+    def show(self, chosen: Positions, mle: Estimate, map_: Estimate) -> None:
         edge = self.ax.get_xbound()[1]
         for role, estimate in [("map", map_), ("mle", mle)]:
             x, stderr = estimate.weights.flat[chosen], estimate.stderr.flat[chosen]

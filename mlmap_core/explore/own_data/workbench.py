@@ -14,7 +14,7 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes
 from .code import fit_code
-from .columns import quoted
+from .columns import counted, quoted
 from .comparison import Comparison, Study
 from .parts import Report, TableChooser
 from .source import Source, source_of, uploaded
@@ -62,8 +62,8 @@ class Workbench(Explorer):
         finally:
             self._show_progress("")
         self._is_made = True
-        toolbar, grid, picture = self.children
-        self.children = [toolbar, self._chooser, grid, picture, self._report]
+        panel = self._panel
+        self.children = [panel.toolbar, self._chooser, panel.grid, self._picture, self._report]
         self.add_class("mlmap-workbench")
         self._chooser.on_msg(lambda _, message, files: self._for_user(self._load, message, *files))
 
@@ -127,7 +127,9 @@ class Workbench(Explorer):
     def _show_report(self, source: Source, study: Study | str) -> None:
         p, report = self.params, self._report
         rows = len(next(iter(source.columns.values())).raw)
-        notes = [f"The table has {rows:,} rows and {len(source.columns):,} columns."]
+        notes = [f"{source.title} has {counted(rows, 'row')} and {len(source.columns):,} columns."]
+        if source.header_line > 1:
+            notes[0] += f" Its names are on line {source.header_line}; all above that is skipped."
         flawed = [f"{quoted(c.name)} {c.flaw}." for c in source.columns.values() if c.flaw]
         if isinstance(study, str):
             report.notes, report.weights, report.code = notes + flawed, [], ""
