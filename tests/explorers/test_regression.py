@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.path import Path
 from scipy import optimize, stats
 from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
@@ -10,6 +11,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from mlmap_core import explore
 from mlmap_core.datasets import regression_toys as toys
 from mlmap_core.datasets.real import penguin_columns
+from mlmap_core.explore.regression.plane_view import bands
 from mlmap_core.explore.regression.prior_geometry import SCALES, map_path, problem
 from mlmap_core.explore.regression.regression_line import toy_sample
 from mlmap_core.models.laplace_noise import least_absolute_line
@@ -130,13 +132,25 @@ def test_arrow_c_alone_has_the_direction_of_w(rotation):
     w = LinearRegression().fit(sample.X, sample.y).coef_
     explorer.set(show_w=True)
     assert shown(explorer, "w") == pytest.approx(w, rel=0.005)
-    cosines = {
-        letter.get_text(): np.dot(place, w) / np.linalg.norm(place) / np.linalg.norm(w)
-        for letter in explorer._state.scene.letters
-        for place in [letter.get_position()]
-    }
-    assert [cosines[letter] for letter in "ABC"] == pytest.approx([-1, 0, 1])
-    assert 0.3 < cosines["D"] < 0.8
+    places = np.asarray(explorer._state.scene.letters.get_offsets())
+    a, b, c, d = places @ w / np.linalg.norm(places, axis=1) / np.linalg.norm(w)
+    assert [a, b, c] == pytest.approx([-1, 0, 1])
+    assert 0.3 < d < 0.8
+    tip = explorer._state.scene.arrows.get_paths()[2].vertices[3]
+    assert tip * explorer._state.scene.half[:2] == pytest.approx(w)
+
+
+@pytest.mark.parametrize(
+    "w", [(0.1, 0.5, -0.3), (0, 0.5, 0), (0.1, 0, -2), (0, 0.25, 0.25), (0.25, 0, 0), (0, -3, 1)]
+)
+def test_each_place_on_the_map_lies_in_the_band_of_its_height(w):
+    w, levels = np.array(w, dtype=float), np.r_[-1e9, np.arange(-4, 5) / 4, 1e9]
+    places = np.random.default_rng(0).uniform(-1, 1, (300, 2))
+    expected = levels[np.digitize(w[0] + places @ w[1:], levels) - 1]
+    outlines, lows = bands(w, levels)
+    assert set(expected) <= set(lows)
+    for outline, low in zip(outlines, lows, strict=True):
+        assert list(Path(outline).contains_points(places)) == list(expected == low)
 
 
 def test_regression_plane_reports_in_the_users_units():
@@ -182,7 +196,10 @@ def test_the_polynomial_presets_do_what_they_say():
         assert word in explorer.readout
         assert shown(explorer, "MAP held out") > 2 * right
     explorer.preset("More weights than points")
-    assert "MLE: not unique" in explorer.readout
+    assert "MLE: not unique" in explorer.readout and "close to its lowest" in explorer.readout
+    for degree, verdict in [(1, "underfits"), (3, "close to its lowest"), (9, "overfits")]:
+        explorer.set(prior=False, degree=degree)
+        assert verdict in explorer.readout
 
 
 @pytest.mark.parametrize("prior", ["gaussian", "laplace"])

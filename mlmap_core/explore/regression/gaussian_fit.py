@@ -139,7 +139,7 @@ class GaussianFit(GuessingScene, LinkedScene):
         self.bell.set_data(*self._bell(mean, sd))
         some = np.sort(x)[:: -(-len(x) // MOST_STEMS)]
         self.factors.set_data(*uprights(some, 0, np.exp(log_density(some, mean, sd))))
-        self.best.set_data(*(self._bell(**best) if best["sd"] else ([], [])))
+        self.best.set_data(self._bell(**best) if best["sd"] else np.empty((2, 0)))
         self.grips.set_data(*self._grips(p))
 
     def handles(self, p: Params) -> list[Handle]:

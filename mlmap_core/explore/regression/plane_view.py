@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...drawing.classes import region
 from ...models.checks import Array
 
 #: The floor. Features and heights are scaled to lie between −1 and 1.
@@ -35,18 +34,35 @@ def projection(view: Array) -> Array:
 
 
 def lifted(points: Array, w: Array) -> Array:
-    """Points of the floor (m, 2), raised to the plane with intercept and weights w. (m, 3)."""
-    return np.column_stack([points, w[0] + points @ w[1:]])
+    """Points of the floor (..., 2), raised to the plane with intercept and weights w. (..., 3)."""
+    return np.concatenate([points, w[0] + points @ w[1:, None]], axis=-1)
 
 
-def band(w: Array, low: float, high: float) -> Array:
-    """The corners of the part of the floor where the plane lies between two heights."""
-    return region(np.array([[0, 0, 0], [low - w[0], *-w[1:]], [w[0] - high, *w[1:]]]), 0, SQUARE)
+def bands(w: Array, levels: Array) -> tuple[Array, Array]:
+    """The parts of the floor between one level line and the next, and the lower level of each.
+
+    Two paths lead round the floor from its lowest corner to its highest. A band runs up a stretch
+    of one and back down the other. Outlines have shape (bands, 6, 2), and may repeat a corner.
+    """
+    heights = lifted(SQUARE, w)[:, 2]
+    lowest = heights.argmin()
+    met = (levels[1:] > heights.min()) & (levels[:-1] <= heights.max())
+    lows, highs = levels[:-1][met], levels[1:][met]
+    if np.ptp(heights) < 1e-12:
+        return SQUARE[None], lows[:1]
+    sides = []
+    for way in (1, -1):
+        path = (lowest + way * np.arange(3)) % 4
+        rising = heights[path] + 1e-13 * np.arange(3)  # an edge may be level
+        stops = np.column_stack([lows, np.clip(rising[1], lows, highs), highs])[:, ::way]
+        sides.append(np.stack([np.interp(stops, rising, x) for x in SQUARE[path].T], axis=-1))
+    return np.concatenate(sides, axis=1), lows
 
 
-def arrows(angles: Array, length: float) -> Array:
-    """An outline from the origin for each angle in radians. Shape (arrows, 7, 2)."""
-    neck = length - 0.15
-    side = np.array([0.014j, neck + 0.014j, neck + 0.06j])
-    outlines = np.exp(1j * angles)[:, None] * np.r_[side, length, side[::-1].conj()]
+def arrows(angles: Array, lengths: Array) -> Array:
+    """An outline from the origin for each angle, in radians, and length. Shape (arrows, 7, 2)."""
+    head = np.minimum(0.15, 0.7 * lengths)
+    neck = lengths - head
+    side = np.array([np.full(len(neck), 0.014j), neck + 0.014j, neck + 0.4j * head])
+    outlines = (np.exp(1j * angles) * np.vstack([side, lengths, side[::-1].conj()])).T
     return np.stack([outlines.real, outlines.imag], axis=-1)

@@ -26,6 +26,7 @@ from .polynomials import Polynomials
 DEGREES = np.arange(1, 13)
 SCALES = np.geomspace(0.01, 1000, 41)
 HELD_OUT_POINTS = 100
+NEARLY = 1.15  # an error up to this many times the lowest counts as close to it
 
 
 def polynomial_prior(
@@ -64,7 +65,7 @@ class PolynomialPrior(Scene):
         "Prior too narrow": {"prior_scale": 0.03},
         "Prior about right": {},
         "Prior too wide": {"prior_scale": 1000},
-        "More weights than points": {"degree": 12},
+        "More weights than points": {"degree": 12, "prior_scale": 0.5},
         "Plenty of data": {"n": 80},
     }
 
@@ -106,7 +107,7 @@ class PolynomialPrior(Scene):
         fits = self.fits(p)
         if p.prior:
             return fits.errors(fits.map(p.degree, (p.noise_sd / SCALES) ** 2))
-        return np.transpose([fits.errors(fits.mle(degree)) for degree in DEGREES])
+        return np.transpose([fits.errors(fits.mle(degree)) for degree in DEGREES.tolist()])
 
     @cached()
     def estimates(self, p: Params) -> tuple[Array, Array]:
@@ -201,12 +202,15 @@ class PolynomialPrior(Scene):
         elif p.degree + 1 == len(fits.training.y):
             opening += " The MLE passes through every one."
         if not p.prior:
-            if np.isnan(held_out).all():
+            if np.isnan(mle).any():
                 return opening
             best = DEGREES[np.nanargmin(held_out)]
-            return f"{opening} On the held-out points, degree {best} does best."
+            if fits.errors(mle)[1] <= NEARLY * np.nanmin(held_out):
+                return f"{opening} At this degree the held-out error is close to its lowest."
+            fault = "is too stiff, and underfits" if p.degree < best else "overfits"
+            return f"{opening} The curve {fault}: on held-out points, degree {best} does best."
         best_scale = SCALES[held_out.argmin()]
-        if fits.errors(estimate)[1] <= 1.15 * held_out.min():
+        if fits.errors(estimate)[1] <= NEARLY * held_out.min():
             return f"{opening} At this τ the MAP's held-out error is close to its lowest."
         if p.prior_scale < best_scale:
             return f"{opening} The prior is too narrow: it flattens the MAP, which underfits."

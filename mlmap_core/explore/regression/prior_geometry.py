@@ -117,7 +117,9 @@ class PriorGeometry(Scene):
         self.paths.set(xlim=SCALES[[0, -1]], ylim=view)
         label(self.paths, "prior scale τ, from narrow to wide", "MAP weight")
         self.plane.axvline(0, color=GREY, linewidth=0.6)
+        self.plane.set_xticks(range(-1, 4))
         for ax in (self.plane, self.paths):
+            ax.set_yticks(range(-1, 4))
             ax.axhline(0, color=GREY, linewidth=0.6)
 
         faint: dict[str, Any] = {"linestyle": "-", "linewidth": 0.7, "alpha": 0.3}

@@ -232,7 +232,7 @@ class RegressionLine(GuessingScene, LinkedScene):
         if rss[0] > 1.02 * rss[1]:
             return (
                 "Each bell is centred on your line, and the likelihood is the product of the bars "
-                f"from the points to their bells. A better line would add "
+                f"from the points to their bells. The best line would add "
                 f"{fixed(likelihoods[1] - likelihoods[0], 2)} to ℓ."
             )
         return (

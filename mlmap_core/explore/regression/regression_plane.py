@@ -24,12 +24,14 @@ from ...widgets.controls import checkbox, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, Scene, cached
-from .plane_view import FLATTENING, SQUARE, arrows, band, camera, lifted, projection
+from .lettering import lettering
+from .plane_view import FLATTENING, SQUARE, arrows, bands, camera, lifted, projection
 from .strokes import strokes
 
 TOY_DIRECTION = 25  # of the true w, in degrees from the x₁ axis
 ARROWS = {"A": 180, "B": 90, "C": 0, "D": -55}  # in degrees from w
 SHADES = LinearSegmentedColormap.from_list("height", ["white", "#fbdcc0", VERMILION])
+LEVELS = np.r_[-1e9, np.arange(-9, 10) / 7, 1e9]
 MOST_STEMS = 100
 
 
@@ -66,7 +68,7 @@ def regression_plane(
 class RegressionPlane(Scene):
     presets = {
         "From above": {"turn": 0, "tilt": 90},
-        "Edge on": {"turn": 0, "tilt": 0, "rotation": -25},
+        "Edge on": {"turn": 3, "tilt": 0, "rotation": -25},
         "Gentle slope": {"steepness": 0.6},
         "Facing another way": {"rotation": 110},
         "The answer": {"show_w": True},
@@ -78,11 +80,8 @@ class RegressionPlane(Scene):
         if own:
             table = np.column_stack([own.X, own.y])
             self.centre = (table.max(axis=0) + table.min(axis=0)) / 2
-            self.half = np.where(np.ptp(table, axis=0), np.ptp(table, axis=0), 1) * [
-                0.54,
-                0.54,
-                0.7,
-            ]
+            ranges = np.ptp(table, axis=0)
+            self.half = np.where(ranges, ranges, 1) * [0.54, 0.54, 0.7]
             self._data_arguments = {"X": "X", "y": "y"}
             self.presets = {name: self.presets[name] for name in ("From above", "The answer")}
 
@@ -121,13 +120,8 @@ class RegressionPlane(Scene):
         self.space.set_axis_off()
         self.map.set(xlim=(-1, 1), ylim=(-1, 1))
         names = self.own.feature_names if self.own else ("x₁", "x₂")
-        label(
-            self.map,
-            *(
-                n if n == x else plain(f"{x}: {n}", 28)
-                for x, n in zip(("x₁", "x₂"), names, strict=True)
-            ),
-        )
+        pairs = zip(("x₁", "x₂"), names, strict=True)
+        label(self.map, *(x if name == x else plain(f"{x}: {name}", 28) for x, name in pairs))
         for axis, centre, half in zip(
             (self.map.xaxis, self.map.yaxis), self.centre, self.half, strict=False
         ):
@@ -157,11 +151,8 @@ class RegressionPlane(Scene):
             self.space, "current", linestyle="-", linewidth=1, markevery=[1], markersize=7
         )
         self.probe = dot(self.map, "current", clip_on=False)
-        text: dict[str, Any] = {"ha": "center", "va": "center", "animated": True, "zorder": 6}
-        self.names = [
-            self.space.text(0, 0, s, size=10, color=INK, **text) for s in ("x₁", "x₂", "y")
-        ]
-        self.letters = [self.map.text(0, 0, s, size=12, weight="bold", **text) for s in ARROWS]
+        self.names = lettering(self.space, ("x₁", "x₂", "y"), size=10)
+        self.letters = lettering(self.map, ARROWS, size=12, weight="bold")
         low, high = (
             Patch(facecolor=SHADES(v), edgecolor="#a8663a", linewidth=0.6) for v in (0.2, 0.8)
         )
@@ -172,12 +163,10 @@ class RegressionPlane(Scene):
         points, w = self.fit(p)
         view = camera(p.turn, p.tilt)
         screen = projection(view)
-        levels = np.r_[-1e9, np.arange(-9, 10) / 7, 1e9]
-        found = [(band(w, low, high), low) for low, high in zip(levels, levels[1:], strict=False)]
-        bands = [corners for corners, _ in found if len(corners) > 2]
-        colors = SHADES([0.54 + low / 2 for corners, low in found if len(corners) > 2])
-        self.bands.set(verts=bands, facecolor=colors)
-        self.surface.set(verts=[lifted(corners, w) @ screen for corners in bands], facecolor=colors)
+        outlines, lows = bands(w, LEVELS)
+        colors = SHADES(0.54 + lows / 2)
+        self.bands.set(verts=outlines, facecolor=colors)
+        self.surface.set(verts=lifted(outlines, w) @ screen, facecolor=colors)
 
         floor = lifted(SQUARE, np.array([-1, 0, 0]))
         top = np.array([-1, 1, 1])
@@ -185,9 +174,7 @@ class RegressionPlane(Scene):
         self.frame.set_data(*strokes(np.array(edges) @ screen))
         beside = np.array([[0, -1.2, -1], [-1.2, 0, -1], top]) @ screen
         beside += np.array([[0, -0.08], [0, -0.08], [-0.08, 0]]) * view[1, 2]
-        self.names[2].set_visible(p.tilt < 70)
-        for name, place in zip(self.names, beside, strict=True):
-            name.set_position(place)
+        self.names.set(offsets=beside, facecolor=[INK, INK, INK if p.tilt < 70 else "none"])
 
         feet = lifted(points[:, :2], w)
         seen_from_above = view[2] @ np.r_[-FLATTENING * w[1:], 1] >= 0
@@ -205,10 +192,12 @@ class RegressionPlane(Scene):
         angles = np.arctan2(w[2], w[1]) + np.radians(list(ARROWS.values()))
         colors = ["#22222240" if p.show_w and turn else INK for turn in ARROWS.values()]
         sloping = bool(np.abs(w[1:]).max() > 1e-12)
-        self.arrows.set(verts=arrows(angles, 0.62), facecolor=colors, visible=sloping)
-        for letter, angle, color in zip(self.letters, angles, colors, strict=True):
-            place = 0.75 * np.cos(angle), 0.75 * np.sin(angle)
-            letter.set(position=place, color=color, visible=sloping)
+        lengths = np.full(len(ARROWS), 0.62)
+        if p.show_w and not self.own:  # the toy features share a unit, so w can be drawn to scale
+            lengths[list(ARROWS).index("C")] = np.hypot(*w[1:]) * self.half[2] / self.half[0] ** 2
+        self.arrows.set(verts=arrows(angles, lengths), facecolor=colors, visible=sloping)
+        places = (lengths[:, None] + 0.13) * np.column_stack([np.cos(angles), np.sin(angles)])
+        self.letters.set(offsets=places, facecolor=colors, visible=sloping)
 
     def handles(self, p: Params) -> list[Handle]:
         def move(x: float, y: float) -> Changes:
@@ -234,8 +223,8 @@ class RegressionPlane(Scene):
             return "The fitted plane is level: w is zero, and points nowhere."
         if not p.show_w:
             return (
-                "Left, the fitted plane. Right, the same plane from above, as a map with level "
-                "lines. One of the arrows A to D has the direction of w."
+                "Left, the fitted plane. Right, a map of it from above, with level lines. One of "
+                "the arrows has the direction of w."
             )
         if self.own:
             return (
@@ -243,6 +232,6 @@ class RegressionPlane(Scene):
                 "both features are scaled to the same range, as they are on this map."
             )
         return (
-            "w points along C: straight uphill, at right angles to the level lines. The longer w "
-            "is, the steeper the plane and the closer the lines."
+            "C is w, drawn to scale: straight uphill, at right angles to the level lines. The "
+            "longer w is, the steeper the plane and the closer the lines."
         )
