@@ -54,10 +54,14 @@ class Standardized:
         return fit(self.objective(None))
 
     def start(self, seed: int) -> Array:
-        """Poor weights that still give each class a region: a fan of arrows, turned at random."""
+        """Poor weights that still give each class a region: a fan of arrows, turned at random.
+
+        The fan is off centre, so that different starts end at different but equivalent weights.
+        """
         rng = np.random.default_rng(seed)
         angles = 2 * np.pi * (rng.permutation(self.classes) / self.classes + rng.uniform())
-        return START_LENGTH * np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
+        slopes = START_LENGTH * np.column_stack([np.cos(angles), np.sin(angles)])
+        return np.column_stack([np.zeros(self.classes), slopes + rng.uniform(-2, 2, size=2)])
 
     def in_data_units(self, W: Array) -> Array:
         """The weights that give the same scores on the features as they were measured."""

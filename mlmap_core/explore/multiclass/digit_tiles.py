@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.patches import Polygon, Rectangle
 
-from ...drawing.style import FAINT, GREY, INK
+from ...drawing.style import FAINT, INK
 from ...models.checks import Array
 
 SIDE = 8
@@ -26,8 +26,8 @@ def pixel_grid(ax: Axes, rows: int, columns: int, cmap: str, low: float, high: f
 
 def outline(ax: Axes, left: float, top: float) -> None:
     """A thin frame just outside a tile."""
-    corner, side = (left - 0.1, top - 0.1), SIDE + 0.2
-    ax.add_artist(Rectangle(corner, side, side, fill=False, color=GREY, lw=0.5, clip_on=False))
+    corner, side = (left - 0.2, top - 0.2), SIDE + 0.4
+    ax.add_artist(Rectangle(corner, side, side, fc=FAINT, lw=0, clip_on=False))
 
 
 class Mosaic:

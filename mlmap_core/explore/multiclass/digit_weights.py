@@ -21,14 +21,13 @@ from ...drawing.text import fixed
 from ...models import softmax
 from ...models.checks import Array
 from ...models.objective import with_ones
-from ...models.optimizers import GradientDescent, minimize
 from ...models.paths import Path
 from ...widgets.controls import log_slider, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Scene, cached
 from .digit_tiles import SIDE, Mosaic, outline, pixel_grid
-from .training import TOO_LARGE, accuracy, prior_controls, prior_of
+from .training import TOO_LARGE, accuracy, descend, prior_controls, prior_of
 
 STEPS = 120
 POOL, HELD_OUT = 1000, 797  # the first images may be trained on, and the rest never are
@@ -101,7 +100,7 @@ class DigitWeights(Scene):
         pixels, y = self.data
         X = with_ones(pixels - pixels[: p.n].mean(axis=0))
         objective = softmax.objective(X[: p.n], y[: p.n], prior_of(p))
-        path = minimize(objective, GradientDescent(p.learning_rate, max_steps=STEPS))
+        path = descend(objective, np.zeros(objective.shape), p.learning_rate, STEPS)
         training = accuracy(path.weights, X[: p.n], y[: p.n])
         return Run(path, X[POOL:], training, accuracy(path.weights, X[POOL:], y[POOL:]))
 
@@ -161,9 +160,8 @@ class DigitWeights(Scene):
         else:
             guess = int(P.argmax())
             verdict = "rightly" if guess == truth else "wrongly"
-            reading = (
-                f"The new {truth} is {verdict} read as {guess}, with probability {P[guess]:.2f}."
-            )
+            chance = "above 0.99" if P[guess] > 0.99 else f"{P[guess]:.2f}"
+            reading = f"The new {truth} is {verdict} read as {guess}, with probability {chance}."
         if self.run(p).path.stop_reason == "diverged":
             return f"{reading} {TOO_LARGE}"
         if not p.prior:  # The whole data set is separable, and so is every part of it.

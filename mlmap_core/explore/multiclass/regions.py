@@ -1,55 +1,86 @@
-"""Decision regions, shaded more deeply where the model is sure."""
+"""Decision regions, shaded more deeply where the model is surer."""
 
 from __future__ import annotations
 
 import contourpy
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch, PathPatch
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgb
+from matplotlib.patches import Patch
 from matplotlib.path import Path
 
-from ...drawing.classes import Regions
+from ...drawing.classes import region
+from ...drawing.curves import curve
 from ...drawing.style import CLASS_COLORS, GREY
-from ...models import softmax
 from ...models.checks import Array
-from ...models.objective import with_ones
 
-SURE = 0.9
-GRID = 40  # points along each axis; the log-odds are nearly linear between them
+PALEST = 0.1  # the share of a class's colour wherever it wins
+DEEPER = {0.9: 0.21, 0.99: 0.32}  # and where its probability is above each level
+GRID = 32  # points along each axis; the log-odds are nearly linear between them
+GAP = np.full((1, 2), np.nan)
 
 
 class ShadedRegions:
-    """Exact borders between the classes, and a second tone where one has probability `SURE`."""
+    """Exact borders between the classes, and a deeper tone for each level in `DEEPER`."""
 
-    def __init__(self, ax: Axes, classes: int) -> None:
+    def __init__(self, ax: Axes) -> None:
         self.ax = ax
-        self.regions = Regions(ax, classes)
-        self.cores = [
-            PathPatch(Path([(0, 0)]), color=color, alpha=0.17, lw=0, zorder=1.1, animated=True)
-            for color in CLASS_COLORS[:classes]
-        ]
-        for core in self.cores:
-            ax.add_artist(core)
+        self.fills = PathCollection([], linewidths=0, snap=False, zorder=1, animated=True)
+        ax.add_collection(self.fills, autolim=False)
+        self.borders = curve(ax, "current", linewidth=1.3, zorder=2.5)
 
     def set_weights(self, W: Array) -> None:
         """`W` is (K, 3): each class's intercept and two weights, in the axes' units."""
-        self.regions.set_weights(W)
-        x, y = np.meshgrid(
-            np.linspace(*self.ax.get_xbound(), GRID), np.linspace(*self.ax.get_ybound(), GRID)
-        )
-        P = softmax.softmax(softmax.scores(W, with_ones(np.column_stack([x.ravel(), y.ravel()]))))
-        rest = P @ (1 - np.eye(len(W)))  # 1 − P would round to zero
-        log_odds = (np.log(P + 1e-300) - np.log(rest + 1e-300)).T.reshape(-1, GRID, GRID)
-        level = np.log(SURE / (1 - SURE))
-        for k, core in enumerate(self.cores):
-            is_sure_somewhere = k < len(W) and log_odds[k].max() > level
-            core.set_visible(is_sure_somewhere)
-            if is_sure_somewhere:
-                tracer = contourpy.contour_generator(x, y, log_odds[k], fill_type="OuterCode")
-                pieces = zip(*tracer.filled(level, np.inf), strict=True)
-                core.set_path(Path.make_compound_path(*(Path(*piece) for piece in pieces)))
+        polygons = winning_polygons(W, self.ax)
+        x, y = np.linspace(*self.ax.get_xbound(), GRID), np.linspace(*self.ax.get_ybound(), GRID)
+        b, w1, w2 = W.T[:, :, None, None]
+        scores = b + w1 * x + w2 * y[:, None]
+        paths, colors = [], []
+        for k, corners in enumerate(polygons):
+            if len(corners) < 3:
+                continue
+            paths.append(Path(corners))
+            colors.append(tint(CLASS_COLORS[k], PALEST))
+            log_odds = scores[k] - np.logaddexp.reduce(np.delete(scores, k, axis=0))
+            tracer = contourpy.contour_generator(x, y, log_odds, fill_type="OuterCode")
+            for level, share in DEEPER.items():
+                # The log-odds are concave, so no piece has a hole.
+                for outline in tracer.filled(np.log(level / (1 - level)), np.inf)[0]:
+                    paths.append(Path(outline))
+                    colors.append(tint(CLASS_COLORS[k], share))
+        self.fills.set_paths(paths)
+        self.fills.set_facecolor(colors)
+        self.borders.set_data(*borders(W, polygons).T)
 
 
-def sure_key() -> dict[str, Patch]:
-    """The legend's entry for the deeper tone."""
-    return {f"{SURE:.0%} sure": Patch(color=GREY, alpha=0.4, linewidth=0)}
+def winning_polygons(W: Array, ax: Axes) -> list[Array]:
+    """The corners of the part of `ax` where each class has the highest score."""
+    (x0, x1), (y0, y1) = ax.get_xbound(), ax.get_ybound()
+    view = np.array([(x0, y0), (x1, y0), (x1, y1), (x0, y1)])
+    return [region(W, k, view) for k in range(len(W))]
+
+
+def borders(W: Array, polygons: list[Array]) -> Array:
+    """Each edge that two regions share, once, as the points of a line with gaps."""
+    points = [np.empty((0, 2))]
+    for k, corners in enumerate(polygons):
+        reach = np.append(1, np.abs(corners).max(axis=0, initial=0))
+        for lead in W[k] - W[:k]:
+            rounding = 1e-12 * np.abs(lead) @ reach
+            points += [corners[np.abs(lead[0] + corners @ lead[1:]) <= rounding], GAP]
+    return np.concatenate(points)
+
+
+def tint(color: str, share: float) -> tuple[float, float, float]:
+    """A mixture with white. Opaque fills draw faster than transparent ones."""
+    red, green, blue = (1 - share * (1 - level) for level in to_rgb(color))
+    return red, green, blue
+
+
+def sure_keys() -> dict[str, Patch]:
+    """The legend's entries for the deeper tones."""
+    return {
+        f"{level:.0%} sure": Patch(color=tint(GREY, 1.3 * share), linewidth=0)
+        for level, share in DEEPER.items()
+    }

@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from ...datasets.supplied import Sample, supplied
 from ...drawing.axes import ceiling, label, legend, log_scale, panels
@@ -18,19 +17,21 @@ from ...drawing.curves import curve
 from ...drawing.losses import LossCurve, frame_steps
 from ...drawing.style import STYLES
 from ...drawing.text import fixed, plain
-from ...estimators.fitting import fit
-from ...models.optimizers import GradientDescent, minimize
+from ...models.checks import Array
+from ...models.optimizers import Newton, minimize
 from ...models.paths import Path
+from ...models.priors import GaussianPrior
 from ...widgets.controls import choice, log_slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Scene, cached
 from .descent_data import SAMPLES, Standardized
-from .regions import ShadedRegions, sure_key
-from .training import TOO_LARGE, accuracy, prior_controls, prior_of
+from .regions import ShadedRegions, borders, sure_keys, winning_polygons
+from .training import TOO_LARGE, accuracy, descend, prior_controls, prior_of
 
-STEPS = 200  # few enough to run again on every move of a slider
+STEPS = 300  # few enough to run again on every move of a slider
 MOST_CLASSES = 5
+LEGEND_LETTERS, KEY_LETTERS = 84, 7  # widths: the legend beside the optimum's entry, and a marker
 
 
 def softmax_descent(
@@ -38,7 +39,7 @@ def softmax_descent(
     y: Any = None,
     *,
     data: str = "penguins",
-    learning_rate: float = 1,
+    learning_rate: float = 0.5,
     prior: bool = False,
     prior_scale: float = 1,
     seed: int = 0,
@@ -69,12 +70,12 @@ class SoftmaxDescent(Scene):
     presets = {
         "Penguins": {},
         "A larger step": {"learning_rate": 20},
-        "With a prior": {"learning_rate": 3, "prior": True},
+        "With a prior": {"learning_rate": 6, "prior": True},
         "Step too large": {"learning_rate": 40, "prior": True},
         "Two classes": {"data": "2 classes"},
-        "Five classes": {"data": "5 classes", "learning_rate": 2},
-        "Separable, no MLE": {"data": "separable", "learning_rate": 5},
-        "Separable, with a prior": {"data": "separable", "learning_rate": 5, "prior": True},
+        "Five classes": {"data": "5 classes", "learning_rate": 1},
+        "Separable, no MLE": {"data": "separable", "learning_rate": 10},
+        "Separable, with a prior": {"data": "separable", "learning_rate": 10, "prior": True},
     }
 
     def __init__(self, own: Sample | None) -> None:
@@ -110,31 +111,35 @@ class SoftmaxDescent(Scene):
     @cached()
     def path(self, p: Params) -> Path:
         data = self.data(p)
-        descent = GradientDescent(p.learning_rate, max_steps=STEPS, start=data.start(p.seed))
-        return minimize(data.objective(prior_of(p)), descent)
+        return descend(data.objective(prior_of(p)), data.start(p.seed), p.learning_rate, STEPS)
 
-    def lowest_loss(self, p: Params) -> float | None:
-        """J at the optimum, found by Newton's method, or None if there is no optimum."""
+    def optimum(self, p: Params) -> Path | None:
+        """Newton's way to the MLE or the MAP, or None if there is no optimum."""
         if p.prior:
-            return self._map_loss(Params({"data": p.get("data"), "prior_scale": p.prior_scale}))
+            return self._map(Params({"data": p.get("data"), "prior_scale": p.prior_scale}))
         mle = self.data(p).mle
-        return None if mle.separated else float(mle.path.losses[-1])
+        return None if mle.separated else mle.path
 
     @cached()
-    def _map_loss(self, p: Params) -> float:
-        return float(fit(self.data(p).objective(prior_of(p | {"prior": True}))).path.losses[-1])
+    def _map(self, p: Params) -> Path:
+        return minimize(self.data(p).objective(GaussianPrior(p.prior_scale)), Newton())
+
+    def lowest_loss(self, p: Params) -> float | None:
+        optimum = self.optimum(p)
+        return float(optimum.losses[-1]) if optimum else None
 
     def steps(self, p: Params) -> list[int]:
         return frame_steps(len(self.path(p).losses) - 1)
 
     def setup(self, figure: Figure) -> None:
         self.figure = figure
-        self.plane, self.losses = panels(figure, (1.75, 1), left=0.72, right=0.2)
-        self.regions = ShadedRegions(self.plane, MOST_CLASSES)
+        self.plane, self.losses = panels(figure, (1.9, 1), left=0.72, right=0.2)
+        self.regions = ShadedRegions(self.plane)
+        self.goal = curve(self.plane, "mle", zorder=2)
         self.points = ClassPoints(self.plane, MOST_CLASSES, markersize=4.5)
         log_scale(self.losses, self.losses.yaxis)
         label(self.losses, "step", "loss J (log scale)")
-        self.losses.set_xlim(-STEPS / 50, STEPS)
+        self.losses.set(xlim=(-STEPS / 50, STEPS), xticks=range(0, STEPS + 1, 100))
         self.to_come = curve(self.losses, "current", alpha=0.18)
         self.curve = LossCurve(self.losses)
 
@@ -144,16 +149,34 @@ class SoftmaxDescent(Scene):
             self._show_data(data)
         role = None if lowest is None else "map" if p.prior else "mle"
         if self.changed("legend", (p.get("data"), role)):
-            names = legend_names(data.sample.class_names)
-            keys: dict[str, Any] = dict(zip(names, self.points.lines, strict=False)) | sure_key()
-            if role:
-                self.curve.best.set(**STYLES[role])
-                keys[f"J at {role.upper()}"] = Line2D([], [], **STYLES[role])
-            legend(self.figure, keys)
+            self._show_legend(data.sample, role)
+        self.goal.set_data(*self.goal_borders(p).T)
         self.regions.set_weights(data.in_data_units(path.weights[p.step]))
         self.to_come.set_data(np.arange(p.step, len(path.losses)), path.losses[p.step :])
         self.curve.set_data(path.losses, p.step, lowest)
         self.curve.head.set_visible(path.losses[p.step] >= self.losses.get_ybound()[0])
+
+    @cached()
+    def goal_borders(self, p: Params) -> Array:
+        """The borders at the optimum. The axes must already show these data."""
+        optimum = self.optimum(p)
+        if optimum is None:
+            return np.empty((0, 2))
+        W = self.data(p).in_data_units(optimum.weights[-1])
+        return borders(W, winning_polygons(W, self.plane))
+
+    def _show_legend(self, sample: Sample, role: str | None) -> None:
+        room = LEGEND_LETTERS - KEY_LETTERS * len(sample.class_names)
+        names = legend_names(sample.class_names, room)
+        keys: dict[str, Any] = dict(zip(names, self.points.lines, strict=False))
+        tones = sure_keys()
+        if len("".join([*names, *tones])) + KEY_LETTERS * len(tones) <= room:
+            keys |= tones
+        if role:
+            self.curve.best.set(**STYLES[role])
+            self.goal.set(**{**STYLES[role], "linewidth": 0.9})
+            keys[role.upper()] = self.curve.best
+        legend(self.figure, keys)
 
     def _show_data(self, data: Standardized) -> None:
         sample, rows = data.sample, data.drawn_rows
@@ -163,7 +186,7 @@ class SoftmaxDescent(Scene):
         self.plane.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
         label(self.plane, *sample.feature_names)
         # These limits depend on the data alone, so no slider moves them.
-        floor = max(data.mle.path.losses[-1] / 1.25, 0.1)
+        floor = max(data.mle.path.losses[-1] / 1.25, 0.01)
         self.losses.set_ylim(10 ** math.floor(math.log10(floor)), ceiling(12 * len(sample.X)))
 
     def numbers(self, p: Params) -> dict[str, str]:
@@ -172,7 +195,7 @@ class SoftmaxDescent(Scene):
         return {
             "loss J": fixed(path.losses[p.step], 2),
             f"J at {'MAP' if p.prior else 'MLE'}": "none" if lowest is None else fixed(lowest, 2),
-            "accuracy": f"{accuracy(W, data.X, data.sample.y):.1%}",
+            "accuracy": f"{accuracy(W[None], data.X, data.sample.y)[0]:.1%}",
             "size ‖W‖": fixed(float(np.linalg.norm(W[:, 1:])), 1),
         }
 
@@ -200,14 +223,14 @@ class SoftmaxDescent(Scene):
         if (np.diff(path.losses) > 1e-6).any():
             return f"{now} The step is large enough to overshoot: J goes up at times."
         if p.step == STEPS:
-            return f"{now} It is still falling, and would get there with more steps."
+            return f"{now} It is still falling, slowly. Try a larger η."
         return f"{now} Every step lowers J."
 
 
-def legend_names(names: tuple[str, ...]) -> list[str]:
-    """Cut long names in the middle, since they often differ only at the end."""
-    half = 19 // len(names)
+def legend_names(names: tuple[str, ...], room: int) -> list[str]:
+    """Names that fit in `room` letters, cut in the middle since they often differ at the end."""
     lines = [plain(name, 1000) for name in names]
+    half = room if len("".join(lines)) <= room else (room // len(names) - 1) // 2
     cut = [s if len(s) <= 2 * half + 1 else f"{s[:half]}…{s[-half:]}" for s in lines]
-    # Zero-width spaces keep names that now look alike from becoming one entry.
-    return [name + "\N{ZERO WIDTH SPACE}" * cut[:k].count(name) for k, name in enumerate(cut)]
+    # Zero-width spaces keep a name that looks like another entry from replacing it.
+    return [name + "\N{ZERO WIDTH SPACE}" * (k + 1) for k, name in enumerate(cut)]

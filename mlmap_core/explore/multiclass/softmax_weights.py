@@ -21,7 +21,7 @@ from ...widgets.controls import choice, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, Scene
-from .regions import ShadedRegions, sure_key
+from .regions import ShadedRegions, sure_keys
 from .three_classes import NAMES, ClassBars, as_tuples, listed, winner
 
 INTERCEPTS = ("intercept_a", "intercept_b", "intercept_c")
@@ -148,12 +148,12 @@ class SoftmaxWeights(Scene):
             self.rows.add_artist(arrow)
         self.tips = [curve(self.rows, f"class {k}", markersize=8, zorder=4) for k in range(3)]
         self.centre = dot(self.rows, "current", marker="P", markersize=9)
-        self.regions = ShadedRegions(self.plane, 3)
+        self.regions = ShadedRegions(self.plane)
         self.badges = [curve(self.plane, f"class {k}", markersize=8) for k in range(3)]
         self.point = dot(self.plane, "current")
         self.bars = ClassBars(chances)
         classes = dict(zip(NAMES, self.tips, strict=True))
-        legend(figure, {**classes, "all rows": self.centre, "point x": self.point, **sure_key()})
+        legend(figure, {**classes, "all rows": self.centre, "point x": self.point, **sure_keys()})
 
     def draw(self, p: Params) -> None:
         W = shown_weights(p)

@@ -155,7 +155,7 @@ QUESTIONS = [
         ],
         explorer="softmax_descent",
         preset="A larger step",
-        params={"seed": 1, "step": 200},
+        params={"seed": 2, "step": 300},
     ),
     ChoiceQuestion(
         name="middle_of_a_zero",
