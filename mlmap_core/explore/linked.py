@@ -55,7 +55,7 @@ class LinkedScene(Scene):
     """Both panels, the contours, the optimum, the path, and the handles of the dot and points."""
 
     widths: Sequence[float] = (1.15, 1)  # any further panels become `more_axes`
-    gap = 0.76
+    left, gap = 0.62, 0.76  # inches
     grid_size = 48
     dot_label = "the weights"
 
@@ -86,7 +86,7 @@ class LinkedScene(Scene):
         return "xy"
 
     def setup(self, figure: Figure) -> None:
-        axes = panels(figure, self.widths, top=0.6, gap=self.gap)
+        axes = panels(figure, self.widths, left=self.left, top=0.6, gap=self.gap)
         self.data_ax, self.weights_ax, *self.more_axes = axes
         ax = self.weights_ax
         self.contours = Contours(ax, color="#a8a8a8")
@@ -146,15 +146,16 @@ class LinkedScene(Scene):
         across, up = (np.linspace(*span, self.grid_size) for span in (window.x, window.y))
         grid = np.stack(np.meshgrid(across, up), axis=-1)
         # A few rows at a time keep the memory small, however many data points there are.
-        parts = np.array_split(grid.reshape(-1, 2), 6)
+        parts = np.array_split(grid.reshape(-1, 2), 4)
         heights = np.concatenate([surface.loss(part) for part in parts]).reshape(grid.shape[:2])
         levels = even_rings(heights) if surface.levels is None else surface.levels
         self.contours.set_data(across, up, heights, levels)
 
 
 def even_rings(heights: Array) -> Array:
-    """Levels whose rings are evenly spaced, less any too thin for the grid to trace in one piece."""
-    levels = np.quantile(heights, np.linspace(0.09, 0.95, 8) ** 2)  # area goes as radius squared
+    """Levels whose rings are evenly spaced, less any too thin for the grid to trace whole."""
+    shares = np.linspace(0.09, 0.95, 8) ** 2  # area goes as radius squared
+    levels = np.sort(heights, axis=None)[(shares * heights.size).astype(int)]
     row, column = np.unravel_index(heights.argmin(), heights.shape)
     around_lowest = heights[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
     return levels[levels > around_lowest.max()]

@@ -16,6 +16,7 @@ from mlmap_core import explore
 from mlmap_core.datasets import two_classes
 from mlmap_core.explore.classification import student_gradient
 from mlmap_core.explore.classification.student_code import Worker
+from mlmap_core.models.optimizers import SGD, minimize
 from tools import explorer_tour as touring
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -96,7 +97,7 @@ def test_the_mle_answers_a_dragged_point_and_the_button_reaches_it(make):
 def test_the_boundary_and_the_arrow_follow_the_hand_in_the_users_units(make):
     sample = two_classes.two_features(24, 0)
     explorer = make("logistic_boundary", sample.X * [1000, 0.01] + [5000, 3], sample.y)
-    explorer.set(**explorer._state.handle("the arrow w").move(6000, 2.995))
+    explorer.set(**explorer._state.handle("the arrow w").move(5720, 2.9964))
     assert (explorer.params.w1, explorer.params.w2) == pytest.approx((2, -1))
     explorer.set(**explorer._state.handle("the boundary").move(5500, 3.0))
     assert explorer.params.b == pytest.approx(-1)
@@ -116,7 +117,7 @@ def test_descent_shows_the_real_iterates_and_the_real_optimum(make):
     explorer, w = make("descent", step=7), np.array([-1.5, 2])
     for _ in range(7):
         w = w - right_gradient(w, sample.X, sample.y) / 40
-    assert shown(explorer, "w₁, w₂") == pytest.approx(w, abs=0.005)
+    assert [shown(explorer, "w₁"), shown(explorer, "w₂")] == pytest.approx(w, abs=0.005)
     assert shown(explorer, "least J") == pytest.approx(-logit_fit(sample.X, sample.y).llf, abs=5e-4)
     assert list(explorer._state.steps())[:20] == list(range(20))
 
@@ -126,7 +127,7 @@ def test_descent_with_a_prior_reaches_the_map_and_leaves_b_free(make):
     oracle = LogisticRegression(C=0.25, tol=1e-10).fit(standardized(sample.X), sample.y)
     explorer = make("descent", data="one feature", prior=True, prior_scale=0.5, step=LAST)
     expected = [oracle.intercept_[0], oracle.coef_[0, 0]]
-    assert shown(explorer, "b, w") == pytest.approx(expected, abs=0.006)
+    assert [shown(explorer, "b"), shown(explorer, "w")] == pytest.approx(expected, abs=0.006)
 
 
 def test_the_stable_step_size_is_where_descent_stops_settling(make):
@@ -155,6 +156,18 @@ def test_the_failing_presets_of_descent_fail(make, preset, stop_reason, words):
     assert path.stop_reason == stop_reason
     assert path.losses[-10:].mean() > shown(explorer, "least J") + 1
     assert words in explorer.readout
+
+
+@pytest.mark.parametrize(
+    ("settings", "culprit"),
+    [
+        ({"prior": True, "prior_scale": 0.115}, "narrow prior"),
+        ({"prior": True, "learning_rate": 100}, "step is too large"),
+        ({"data": "two coins", "standardize": False, "learning_rate": 20}, "step is too large"),
+    ],
+)
+def test_divergence_is_blamed_on_its_real_cause(make, settings, culprit):
+    assert culprit in make("descent", **settings).readout
 
 
 def test_newton_and_irls_take_the_same_steps_to_the_mle(make):
@@ -187,10 +200,37 @@ def test_sgd_has_a_noise_floor_that_sinks_with_the_step_size(make):
     assert 0 < floor() < high / 10
 
 
+@pytest.mark.parametrize("by", ["steps", "passes"])
+def test_a_step_that_is_too_small_is_not_called_a_noise_floor(make, by):
+    explorer = make("optimizer_race", learning_rate=0.01, by=by)
+    assert "noise floor" not in explorer.readout
+
+
+@pytest.mark.parametrize("name", ["descent", "optimizer_race", "separation"])
+def test_the_axes_stay_still_while_any_preset_plays(make, name):
+    explorer = make(name)
+    state = explorer._state
+    for preset in explorer.presets:
+        explorer.preset(preset)
+        figures = (state.canvas(state.at_frame(i)).figure for i in (0, 1, 5, len(state.steps())))
+        assert len({tuple(ax.viewLim.bounds for ax in f.axes) for f in figures}) == 1, preset
+
+
+def test_a_dragged_start_changes_the_path_but_not_the_estimate(make):
+    sample, explorer = two_classes.one_stray(-1.9), make("separation", start=(-4, 9), step=0)
+    assert (shown(explorer, "b"), shown(explorer, "w")) == (-4, 9)
+    explorer.set(step=LAST)
+    oracle = logit_fit(sm.add_constant(sample.X), sample.y).params
+    assert [shown(explorer, "b"), shown(explorer, "w")] == pytest.approx(oracle, abs=0.005)
+
+
 def test_by_passes_sgd_takes_one_step_for_each_batch(make):
     explorer = make("optimizer_race", by="passes", batch_size=8, step=3)
     so_far = {n: explorer._state.scene.so_far(explorer.params, n)[1] for n in ("descent", "SGD")}
     assert (len(so_far["descent"]) - 1, len(so_far["SGD"]) - 1) == (3, 15)
+    scene, p = explorer._state.scene, explorer.params
+    library = minimize(scene.objective(p), SGD(1, batch_size=8, max_steps=200, start=p.start))
+    assert scene.sgd(p).losses == pytest.approx(library.losses)
 
 
 @pytest.mark.parametrize(

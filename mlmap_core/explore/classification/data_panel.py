@@ -17,6 +17,7 @@ from ..linked import Range, Window, padded
 from .problem import Problem
 
 PROBABILITY_LIMITS = (-0.08, 1.08)
+WIDE_LEFT = 0.95  # inches of margin, for tick labels in a user's own units
 GAP = np.full((1, 2), np.nan)
 
 
@@ -29,13 +30,16 @@ class DataPanel:
         self.sigmoid = curve(ax, "current", zorder=2)
         self.sides = curve(ax, "current", color=GREY, linewidth=0.7, linestyle=(0, (2, 2)))
         self.points = ClassPoints(ax, 2)
+        self._shown: Problem | None = None
 
     def show(self, problem: Problem, w: Array) -> None:
         """`w` holds the intercept first, in the problem's units."""
         w = w.round(10)  # rounding error in a weight of zero is no boundary
         raw = np.append(problem.in_data_units(w), [0] * (2 - problem.features))
         self.regions.set_weights(np.stack([np.zeros(3), raw]))
-        self.points.set_data(problem.points, problem.sample.y)
+        if problem is not self._shown:  # new data makes matplotlib rebuild its paths
+            self.points.set_data(problem.points, problem.sample.y)
+            self._shown = problem
         self.sigmoid.set_visible(problem.features == 1)
         self.sides.set_visible(problem.features == 2)
         if problem.features == 1:

@@ -71,7 +71,7 @@ class Descent(RunScene):
     presets = {
         "A good step": {"step": LAST},
         "Too small a step": {"learning_rate": 0.05, "step": LAST},
-        "Too large a step": {"learning_rate": 18, "step": LAST},
+        "Too large a step": {"learning_rate": 25, "step": LAST},
         "Unscaled features": {"standardize": False, "step": LAST},
         "A gentle prior": {"prior": True, "step": LAST},
         "A narrow prior": {"prior": True, "prior_scale": 0.1, "step": LAST},
@@ -125,11 +125,17 @@ class Descent(RunScene):
         return Surface(self.objective(p).loss, optimum(self.best(p)), "map" if p.prior else "mle")
 
     @cached(*LOSS)
+    def curvatures(self, p: Params) -> Array:
+        """The least and the greatest, at the optimum."""
+        return np.linalg.eigvalsh(self.objective(p).hessian(self.best(p).weights))
+
     def stable_below(self, p: Params) -> float:
-        """Above 2n over the largest curvature at the optimum, each step overshoots by more."""
-        objective = self.objective(p)
-        curvature = np.linalg.eigvalsh(objective.hessian(self.best(p).weights))[-1]
-        return float(2 * len(objective.y) / curvature)
+        """Above 2n over the greatest curvature, each step overshoots by more than the last."""
+        return float(2 * len(self.problem(p).y) / self.curvatures(p)[1])
+
+    def badly_scaled(self, p: Params) -> bool:
+        least, greatest = self.curvatures(p)
+        return not p.standardize and bool(greatest > 10 * least)
 
     @cached()
     def run(self, p: Params) -> Run:
@@ -148,7 +154,7 @@ class Descent(RunScene):
         super().setup(figure)
         (self.loss_ax,) = self.more_axes
         self.loss_ax.set_xlim(0, STEPS)
-        label(self.loss_ax, "step", "J", "Loss by step")
+        label(self.loss_ax, "step", "", "Loss J by step")
         self.losses = LossCurve(self.loss_ax)
         self.losses.line.set_linewidth(1.2)
         self.trail.set_linewidth(0.8)
@@ -156,20 +162,22 @@ class Descent(RunScene):
     def draw(self, p: Params) -> None:
         super().draw(p)
         losses, best, role = self.run(p).path.losses, self.best(p), self.surface(p).role
-        top = ceiling(min(losses.max(), 4 * losses[0]), least=1.5 * lowest(best) + 1)
+        # Guessing costs log 2 a point, so this height holds ordinary runs and stays still.
+        usual, peak = 2.0 * len(self.problem(p).y), min(losses.max(), 4 * losses[0])
+        top = usual if peak <= usual else ceiling(peak)
         if self.changed("top", top):
             self.loss_ax.set_ylim(0, top)
         self.losses.best.set(**STYLES[role])
         self.losses.set_data(losses, p.step, None if best.separated else lowest(best))
-        keys = {"start": self.start, "now": self.dot}
-        goal = {} if best.separated else {role.upper(): (self.losses.best, self.optima[role])}
-        self.show_fit(self.problem(p), self.weights(p), {**keys, **goal})
+        goal = self.losses.best, self.optima[role]
+        keys = {"start": self.start, "now": self.dot, role.upper(): goal}
+        self.show_fit(self.problem(p), self.weights(p), keys)
 
     def numbers(self, p: Params) -> dict[str, str]:
         run, best = self.run(p), self.best(p)
-        names = "b, w" if self.problem(p).features == 1 else "w₁, w₂"
+        names = ("b", "w") if self.problem(p).features == 1 else ("w₁", "w₂")
         numbers = {
-            names: ", ".join(fixed(weight, 2) for weight in self.weights(p)),
+            **{name: fixed(w, 2) for name, w in zip(names, self.weights(p), strict=True)},
             "J": fixed(run.path.losses[p.step]),
             "least J": "never reached" if best.separated else fixed(lowest(best)),
         }
@@ -196,19 +204,21 @@ class Descent(RunScene):
         left = f"After {count(len(gaps) - 1, 'step')} J is still {significant(gaps[-1])} too high."
         if path.stop_reason == "diverged":
             return f"This run keeps bouncing: where J bends most, the steps overshoot. {left}"
-        if not p.standardize:
+        if self.badly_scaled(p):
             return f"This run crawls along a narrow valley, made by the unscaled features. {left}"
         return f"This run goes downhill, but too slowly. {left}"
 
     def _why_unstable(self, p: Params) -> str:
-        if p.prior and p.learning_rate / p.prior_scale**2 > 2 * len(self.problem(p).y):
+        if p.prior and 1 / p.prior_scale**2 > self.curvatures(p)[1] / 2:
             return (
-                "The narrow prior adds 1/τ² to the curvature, so each step jumps over the MAP and "
-                "lands further out than it began."
+                "The narrow prior adds 1/τ² to the curvature, so this η is too large: each step "
+                "jumps over the MAP. Lower η, or widen the prior."
             )
-        if not p.standardize:
+        if self.badly_scaled(p):
             return (
                 "Unscaled features make J a narrow valley, and the steps bounce from wall to wall. "
                 "A step small enough to settle is slow along it."
             )
-        return "The step is too large: it jumps over the minimum, and J bounces for ever."
+        return (
+            "The step is too large: it jumps over the minimum, back and forth, and never settles."
+        )

@@ -24,12 +24,20 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, cached
 from ..linked import LinkedScene, Moved, Surface, Window, checked_moves
-from .data_panel import DataPanel, aspect, class_keys, data_window, level_line, undistorted
+from .data_panel import (
+    WIDE_LEFT,
+    DataPanel,
+    aspect,
+    class_keys,
+    data_window,
+    level_line,
+    undistorted,
+)
 from .problem import Problem, users_sample
 
 POINTS = 24
 LIMITS = (-1000, 1000)
-ARROW_LENGTH, PULL_LENGTH = 0.5, 0.8  # standard deviations for a weight, or a residual, of 1
+ARROW_LENGTH, PULL_LENGTH = 0.36, 0.7  # standard deviations for a weight, or a residual, of 1
 
 
 def logistic_boundary(
@@ -66,6 +74,7 @@ def arrows(tails: Array, vectors: Array, head: float) -> Array:
 
 class LogisticBoundary(LinkedScene):
     widths = (1.25, 1)
+    grid_size = 40
     presets = {
         "A poor guess": {},
         "Timid": {"w1": 0.4, "w2": 0.3, "b": 0},
@@ -77,6 +86,7 @@ class LogisticBoundary(LinkedScene):
     def __init__(self, own: Sample | None) -> None:
         self.own = own
         if own:
+            self.left = WIDE_LEFT
             self._data_arguments = {"X": "X", "y": "y"}
             self.presets = {"Start": {}, "No weights": {"w1": 0, "w2": 0, "b": 0}}
 
@@ -113,7 +123,8 @@ class LogisticBoundary(LinkedScene):
     def view(self, p: Params) -> tuple[Window, Window]:
         problem = self.unmoved(p)
         best = fit(logistic.objective(problem.X, problem.y))
-        corners = [(-4, -4), (4, 4), (0, 0) if best.separated else 1.2 * best.weights[1:]]
+        optimum = (0, 0) if best.separated else 1.2 * best.weights[1:]
+        corners = [(-4.8, -4.8), (4.8, 4.8), optimum]  # with the margin, the sliders' whole range
         x, y = undistorted(np.array(corners), aspect(self.weights_ax))
         across, up = map(problem.weight_label, ("w₁", "w₂"))
         weights = Window(x, y, across, up, "Loss J, at your b")
@@ -145,8 +156,11 @@ class LogisticBoundary(LinkedScene):
         self.grip = curve(self.data_ax, "current", marker="s", markersize=6, zorder=4)
         keys = class_keys(self.panel.points, self.own or two_features(POINTS, 0), 12)
         mle = self.mle_line, self.optima["mle"]
-        yours = {"your w": (self.arrow, self.dot), "pulls": self.pulls}
-        legend(figure, {**keys, **yours, "μ = 0.1, 0.9": self.panel.sides, "MLE": mle})
+        yours, sides = (self.arrow, self.dot), self.panel.sides
+        legend(
+            figure,
+            {**keys, "your w": yours, "pulls": self.pulls, "μ = 0.1, 0.9": sides, "MLE": mle},
+        )
 
     def draw(self, p: Params) -> None:
         super().draw(p)

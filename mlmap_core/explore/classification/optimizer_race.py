@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import islice
 from typing import Any
 
 import ipywidgets
@@ -143,14 +144,24 @@ class OptimizerRace(RunScene):
             "IRLS": minimize(self.objective(p), IRLS(max_steps=LENGTH, start=p.start)),
         }
 
+    @cached(*DATA, "start", "learning_rate")
+    def descent(self, p: Params) -> Path:
+        descent = GradientDescent(p.learning_rate, max_steps=LENGTH, start=p.start)
+        return minimize(self.objective(p), descent)
+
+    @cached(*DATA, "start", "learning_rate", "batch_size", "by")
+    def sgd(self, p: Params) -> Path:
+        steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
+        objective, start = self.objective(p), np.array(p.start)
+        iterates = SGD(p.learning_rate, batch_size=p.batch_size)._steps(objective, start)
+        weights = np.array([start, *islice(iterates, steps)])
+        # `minimize` finds J step by step, which costs as much as SGD's many steps themselves.
+        losses = [objective.loss(weights[k : k + 100]) for k in range(0, steps + 1, 100)]
+        return Path(weights, np.concatenate(losses), "max_steps")
+
     @cached()
     def runs(self, p: Params) -> dict[str, Path]:
-        sgd_steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
-        descent = GradientDescent(p.learning_rate, max_steps=LENGTH, start=p.start)
-        sgd = SGD(p.learning_rate, batch_size=p.batch_size, max_steps=sgd_steps, start=p.start)
-        objective = self.objective(p)
-        first_order = {"descent": minimize(objective, descent), "SGD": minimize(objective, sgd)}
-        return first_order | self.second_order(p)
+        return {"descent": self.descent(p), "SGD": self.sgd(p), **self.second_order(p)}
 
     def so_far(self, p: Params, name: str) -> tuple[Array, Array, Array]:
         """One runner's clock, weights and distance in J from the least, up to now."""
@@ -187,11 +198,12 @@ class OptimizerRace(RunScene):
             self.trails[name].set_data(*np.clip(weights, -1e5, 1e5).T)
             self.gaps[name].set_data(times, np.clip(gaps, FLOOR / 1e4, 1e8))
         problem, w = self.problem(p), self.weights(p)
-        goal = {} if self.best(p).separated else {"MLE": self.optima["mle"]}
-        self.show_fit(problem, w, {**self.trails, **goal})
+        self.show_fit(problem, w, {**self.trails, "MLE": self.optima["mle"]})
         sizes = np.rint(4 * point_weights(w, self.objective(p).X) * (SIZES - 1))
         for (k, size), line in self.sized.items():
-            line.set_data(*problem.points[(problem.y == k) & (sizes == size)].T)
+            points = problem.points[(problem.y == k) & (sizes == size)]
+            line.set_data(*points.T)
+            line.set_visible(len(points) > 0)
         for replaced in (self.trail, self.dot, *self.panel.points.lines):
             replaced.set_visible(False)
 
@@ -210,18 +222,21 @@ class OptimizerRace(RunScene):
         return f"{newton_outcome(runs, least, p.damped)} {self._descent_outcome(p, least)}"
 
     def _descent_outcome(self, p: Params, least: float) -> str:
-        descent, sgd = self.runs(p)["descent"], self.runs(p)["SGD"]
+        descent, sgd = self.descent(p), self.sgd(p)
         if descent.stop_reason == "diverged":
             return "The step size is too large for descent, which bounces."
         if p.batch_size >= len(self.problem(p).y):
             return "With every point in its batch, SGD is gradient descent."
-        _, _, third, fourth = map(np.mean, np.array_split(sgd.losses - least, 4))
-        if fourth > 0.7 * third and np.any(np.diff(sgd.losses[len(sgd.losses) // 2 :]) > 0):
-            return (
-                f"SGD stalls on its noise floor, about {significant(fourth, 2)} too high. "
-                "A smaller η or a larger batch lowers the floor."
-            )
-        return "SGD follows descent roughly, from a few points at a time."
+        gaps = sgd.losses - least
+        *_, earlier, late = (float(part.mean()) for part in np.array_split(gaps, min(4, len(gaps))))
+        if late < 0.7 * earlier:
+            return "SGD is still on its way down, from a few points at a time."
+        if gaps[0] / 10 < late < 2 * (descent.losses[-1] - least):
+            return "The step size is so small that descent and SGD both crawl."
+        return (
+            f"SGD stalls on its noise floor, about {significant(late, 2)} too high. "
+            "A smaller η or a larger batch lowers the floor."
+        )
 
 
 def newton_outcome(runs: dict[str, Path], least: float, damped: bool) -> str:

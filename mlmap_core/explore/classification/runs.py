@@ -22,7 +22,7 @@ from ...widgets.controls import choice
 from ...widgets.params import Params
 from ...widgets.scene import Changes
 from ..linked import LinkedScene, Window
-from .data_panel import DataPanel, aspect, class_keys, data_window, undistorted
+from .data_panel import WIDE_LEFT, DataPanel, aspect, class_keys, data_window, undistorted
 from .problem import Problem
 
 POINTS = 40
@@ -51,6 +51,8 @@ class RunScene(LinkedScene):
     def __init__(self, own: Sample | None) -> None:
         self.own = own
         self._data_arguments = {"X": "X", "y": "y"} if own else {}
+        if own and own.X.shape[1] == 2:
+            self.left = WIDE_LEFT
         if own:
             self.presets = {name: case for name, case in self.presets.items() if "data" not in case}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
@@ -19,7 +20,7 @@ from ...estimators.fitting import Fit, fit
 from ...models import logistic
 from ...models.checks import Array
 from ...models.objective import Objective
-from ...models.optimizers import Newton
+from ...models.optimizers import Newton, minimize
 from ...widgets.controls import checkbox, log_slider, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
@@ -29,6 +30,7 @@ from .problem import Problem, users_sample
 from .runs import RunScene, lowest, optimum, prior_of
 
 STEPS = 12
+LOSS = ("data", "stray", "moved", "prior", "prior_scale", "prior_on_intercept")
 APART = 1.4  # a place for the stray point that separates the classes
 RINGS = np.array([0.01, 0.1, 0.4, 1.5, 4, 10, 25, 60])  # J above its least, for 11 points
 
@@ -128,18 +130,24 @@ class Separation(RunScene):
         corners = np.vstack([self.escape(p), (-2, -2), (2, 2)])
         return self.windows_around(self.unmoved(p | {"stray": APART}), corners)
 
-    @cached()
+    @cached(*LOSS)
     def objective(self, p: Params) -> Objective:
         problem = self.problem(p)
         # With no column set apart as the intercept, the prior covers b like any other weight.
         free = not p.prior_on_intercept
         return logistic.objective(problem.X, problem.y, prior_of(p), intercept=free)
 
-    @cached()
+    @cached(*LOSS)
     def best(self, p: Params) -> Fit:
-        return fit(self.objective(p), Newton(start=p.start))
+        return fit(self.objective(p))
 
     @cached()
+    def iterates(self, p: Params) -> Array:
+        if not any(p.start):
+            return self.best(p).path.weights  # the fit itself starts from zero
+        return minimize(self.objective(p), Newton(max_steps=STEPS, start=p.start)).weights
+
+    @cached(*LOSS)
     def surface(self, p: Params) -> Surface:
         best, objective = self.best(p), self.objective(p)
         levels = lowest(best) + RINGS * len(objective.y) / 11
@@ -150,7 +158,7 @@ class Separation(RunScene):
 
     def path(self, p: Params) -> Array:
         """A run that has converged stays where it is."""
-        weights = self.best(p).path.weights
+        weights = self.iterates(p)
         return weights[np.minimum(np.arange(p.step + 1), len(weights) - 1)]
 
     def draggable_points(self, p: Params) -> Array:
@@ -180,16 +188,16 @@ class Separation(RunScene):
         top = ceiling(float(np.abs(self.escape(p)).max()), least=5)
         if self.changed("top", top):
             self.size_ax.set_ylim(-0.03 * top, top)
-        for line, sizes in zip((self.b_sizes, self.w_sizes), np.abs(self.path(p)).T, strict=True):
-            line.set_data(np.arange(p.step + 1), sizes)
+        for line, weight in zip((self.b_sizes, self.w_sizes), self.path(p).T, strict=True):
+            line.set_data(np.arange(p.step + 1), np.abs(weight))
         role = self.surface(p).role
-        goal = {} if self.best(p).separated else {role.upper(): self.optima[role]}
-        keys = {"start": self.start, "|w|": self.w_sizes, "|b|": self.b_sizes, **goal}
+        sizes = {"|w|": self.w_sizes, "|b|": self.b_sizes}
+        keys = {"start": self.start, **sizes, role.upper(): self.optima[role]}
         self.show_fit(self.problem(p), self.weights(p), keys)
 
     def numbers(self, p: Params) -> dict[str, str]:
         (b, w), best, problem = self.weights(p), self.best(p), self.problem(p)
-        likelihood = np.exp(-logistic.loss(self.weights(p), problem.X, problem.y))
+        likelihood = math.exp(-logistic.loss(self.weights(p), problem.X, problem.y))
         estimate = "b = {}, w = {}".format(*(fixed(weight, 2) for weight in best.weights))
         return {
             "b": fixed(b, 2),

@@ -70,7 +70,7 @@ class StudentGradient:
             return Run(paths[0], compared(answers, problem), printed)
         if not in_time and time.monotonic() - called_at > SECONDS / 2:
             self.hangs = True
-        weights = np.array(visited or [optimizer.start], dtype=float)
+        weights = np.array(visited) if visited else np.array([optimizer.start], dtype=float)
         path = Path(weights, objective.loss(weights), "max_steps")
         return Run(path, self._why(worker.error if in_time else None, len(answers)), printed)
 
