@@ -9,12 +9,12 @@ from .logistic_regression import GRADIENT_CASES, GRADIENT_HINTS, GRADIENT_MISTAK
 QUESTIONS = [
     ChoiceQuestion(
         name="mle_or_descent",
-        prompt="Ana fits a logistic regression by maximum likelihood. Ben runs gradient descent on "
-        r"$J = -\ell$ until it settles. The data are the same. How do their weights compare?",
+        prompt="We fit a logistic regression twice: by maximum likelihood, and by gradient descent "
+        r"on $J = -\ell$ until it settles. How do the two sets of weights compare?",
         options=[
             Option(
-                "Ana's are better: the MLE is exact, and descent is an approximation",
-                "There is no formula for this MLE. Ana's software iterates too.",
+                "The MLE is better: it is exact, and descent is an approximation",
+                "There is no formula for this MLE. Any software that finds it iterates too.",
             ),
             Option(
                 "They are the same",
@@ -23,11 +23,11 @@ QUESTIONS = [
                 correct=True,
             ),
             Option(
-                "Ben's are better: descent learns from its mistakes",
+                "Descent is better: it learns from its mistakes",
                 r"Descent only lowers $J$, and no weights have a lower $J$ than the MLE.",
             ),
             Option(
-                "It depends on where Ben started",
+                "It depends on where descent started",
                 "$J$ is convex, so it has no second valley. Every run that settles ends at the "
                 "same least value.",
             ),
@@ -37,8 +37,8 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="narrow_prior_step",
-        prompt=r"Descent converges with $\eta = 1$. We add a narrow prior, $\tau = 0.1$, and keep "
-        r"the same $\eta$. What happens to the weights?",
+        prompt=r"On 40 points, descent converges with $\eta = 1$. We add a narrow prior, "
+        r"$\tau = 0.1$, and keep the same $\eta$. What happens to the weights?",
         options=[
             Option(
                 "They settle near zero, sooner than before",
