@@ -42,7 +42,7 @@ def triangle(ax: Axes, names: Sequence[str], *, grid: bool = True, animated: boo
     The grid marks each probability in fifths. Pass `animated=True` to keep the outline above
     moving fills.
     """
-    wide, high = ax.bbox.size / ax.figure.dpi
+    wide, high = ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
     margin = 0.26  # inches, for the names
     side = min(wide - margin, (high - 2 * margin) / HEIGHT)
     ax.set_xlim(0.5 - wide / side / 2, 0.5 + wide / side / 2)

@@ -11,7 +11,8 @@ from mlmap_core.explore.coins.tosses import count_tosses
 @pytest.mark.parametrize(
     "typed",
     ["HHTH", " h, h; t h ", "1 0 1 1", "[1, 0, 1, 1]", "1011", "Heads tails heads heads"]
-    + ["3 heads 1 tail", "1T 3H", "3 heads and 1 tails", "heads=3, tails=1", "H: 3 T: 1"],
+    + ["3 heads 1 tail", "1T 3H", "3 heads and 1 tails", "heads=3, tails=1", "H: 3 T: 1"]
+    + ["3 of 4", "3/4", "3 heads in 4 tosses.", "1 tail out of 4", "1/0/1/1"],
 )
 def test_every_spelling_of_three_heads_and_a_tail(typed):
     assert count_tosses(typed) == (3, 1)
@@ -19,6 +20,20 @@ def test_every_spelling_of_three_heads_and_a_tail(typed):
 
 def test_counts_may_have_a_thousands_separator():
     assert count_tosses("1,200 heads, 800 tails") == (1200, 800)
+    assert count_tosses("600 of 1,000") == (600, 400)
+    assert count_tosses("1,000,000 heads") == (1_000_000, 0)
+
+
+def test_a_share_in_ones_and_zeros_is_no_sequence():
+    assert count_tosses("10/100") == (10, 90)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"), [("7 of 5", "7 out of only 5"), ("1 of 2000000", "more than 1,000,000")]
+)
+def test_impossible_counts_are_refused(typed, message):
+    with pytest.raises(ValueError, match=message):
+        count_tosses(typed)
 
 
 @pytest.mark.parametrize("typed", ["HHXT", "120 80", "-3 heads", "2.5 heads", "H 0 1 T 2 3"])

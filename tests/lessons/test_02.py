@@ -43,7 +43,7 @@ def test_the_posterior_is_neither_clipped_nor_a_sliver(typed):
     explorer = explore.mle_vs_map()
     explorer.set(tosses=typed)
     scene = explorer._state.scene
-    mu, density = scene.curves[1].line.get_data()
+    mu, density = scene.overlay.curves[2].line.get_data()
     assert np.trapezoid(density, mu) == pytest.approx(1, abs=0.02)
     assert density.max() <= scene.ax.get_ylim()[1]
     assert np.ptp(mu[density > density.max() / 10]) > np.ptp(scene.ax.get_xlim()) / 40
@@ -90,3 +90,19 @@ def test_the_belief_exercise_tells_near_misses_apart():
         ((0.7, 0.3), "above 1"),
     ]:
         assert advice in _judge_pin_prior(answer)
+
+
+def test_the_lopsided_coin_question():
+    estimates = (np.arange(11) + 4) / 18
+    assert round(estimates[-1], 2) == 0.78
+    assert stats.binom.pmf(range(11), 10, 0.95) @ estimates == pytest.approx(0.75)
+
+
+def test_a_gentle_prior_gains_less_but_more_widely():
+    mle, gentle, firm = (
+        np.array([error_by_enumeration(mu, 10, alpha, alpha) for mu in np.linspace(0, 1, 41)])
+        for alpha in (1, 2, 5)
+    )
+    assert firm[20] < gentle[20] < mle[20]
+    assert (gentle < mle).sum() > (firm < mle).sum()
+    assert gentle[0] < firm[0] / 5

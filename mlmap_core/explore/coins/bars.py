@@ -3,15 +3,18 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
+from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 
 class Bars:
     """Bars that start at zero. `patch` serves as a legend's key."""
 
-    def __init__(self, ax: Axes, color: str, *, horizontal: bool = False) -> None:
+    def __init__(
+        self, ax: Axes, color: ColorType, *, alpha: float = 1, horizontal: bool = False
+    ) -> None:
         self.horizontal = horizontal
-        self.patch = Polygon([(0, 0)], facecolor=color, linewidth=0, animated=True)
+        self.patch = Polygon([(0, 0)], facecolor=color, alpha=alpha, linewidth=0, animated=True)
         ax.add_artist(self.patch)
 
     def set_data(self, centres: ArrayLike, lengths: ArrayLike, widths: ArrayLike) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...drawing.axes import label, legend, log_scale, panels
-from ...drawing.curves import Density, dot, place_stem, stem
+from ...drawing.curves import Density, dot
 from ...drawing.style import FAINT, GREEN, GREY
 from ...drawing.text import count, fixed, short
 from ...models.bernoulli import Beta
@@ -16,6 +16,7 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, Scene
 from . import densities
+from .overlay import estimate_stem
 
 LEAST, MOST = 0.1, 50
 
@@ -62,13 +63,14 @@ class BetaPrior(Scene):
         }
 
     def setup(self, figure: Figure) -> None:
-        self.ax, self.plane = panels(figure, (1.7, 1))
-        label(self.ax, "μ, the probability of heads", "density")
+        self.ax, self.plane = panels(figure, (1.7, 1), left=0.72)
+        label(self.ax, densities.MU_LABEL, "density")
+        self.ax.axhline(1, color=FAINT)  # the height of the uniform density
         self.density = Density(self.ax, "prior", fill=0.06)
         self.middle = Density(self.ax, "prior", fill=0.22, visible=False)
-        self.mode, self.mean = stem(self.ax, "map"), stem(self.ax, "mean")
-        entries = {"prior": self.density.line, "middle 95%": self.middle.fill}
-        legend(figure, entries | {"mode": self.mode, "mean": self.mean})
+        self.mode, self.mean = estimate_stem(self.ax, "map"), estimate_stem(self.ax, "mean")
+        curves = {"prior": self.density.line, "middle 95%": self.middle.fill}
+        legend(figure, {**curves, "mode": self.mode, "mean": self.mean})
 
         label(self.plane, "α", "β")
         for axis in (self.plane.xaxis, self.plane.yaxis):
@@ -89,12 +91,11 @@ class BetaPrior(Scene):
         prior = Beta(p.alpha, p.beta)
         window, top = densities.window(prior), densities.top_for(prior)
         if self.changed("limits", (window, top)):
-            self.ax.set(xlim=window, ylim=(0, top))
-        for curve, (low, high) in [(self.density, window), (self.middle, prior.interval())]:
-            mu = densities.grid(prior, low, high)
-            curve.set_data(mu, prior.pdf(mu))
-        for line, at in [(self.mode, densities.mode_or_none(prior)), (self.mean, prior.mean)]:
-            place_stem(line, at, float(prior.pdf(at or 0)))
+            self.ax.set(xlim=window, ylim=(0, top), yticks=np.linspace(0, top / 1.05, 6))
+        densities.trace(self.density, prior, *window)
+        densities.trace(self.middle, prior, *prior.interval())
+        densities.mark(self.mode, prior, densities.mode_or_none(prior))
+        densities.mark(self.mean, prior, prior.mean)
         self.point.set_data(*np.clip([[p.alpha], [p.beta]], LEAST, MOST))
 
     def handles(self, p: Params) -> list[Handle]:
@@ -104,9 +105,9 @@ class BetaPrior(Scene):
 
     def numbers(self, p: Params) -> dict[str, str]:
         prior = Beta(p.alpha, p.beta)
-        mode, (low, high) = densities.mode_or_none(prior), prior.interval()
+        low, high = prior.interval()
         return {
-            "mode": "not unique" if mode is None else fixed(mode),
+            "mode": densities.estimate_text(densities.mode_or_none(prior)),
             "mean": fixed(prior.mean),
             "middle 95%": f"{fixed(low)} to {fixed(high)}",
         }

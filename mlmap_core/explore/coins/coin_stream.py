@@ -9,14 +9,13 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 from numpy.typing import NDArray
 from scipy.special import betaincinv
 
-from ...drawing.axes import label, legend, panels
+from ...drawing.axes import ceiling, label, legend, panels
 from ...drawing.curves import Density, curve, dot
 from ...drawing.losses import frame_steps
-from ...drawing.style import SKY
+from ...drawing.style import CLASS_MARKERS, SKY
 from ...drawing.text import count, fixed
 from ...models.bernoulli import Beta
 from ...models.checks import Array
@@ -25,6 +24,7 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Scene, cached
 from . import densities
+from .band import Band
 
 ORDERS = ("as tossed", "reversed", "heads first", "tails first")
 
@@ -52,25 +52,24 @@ class Watcher:
     """One person's prior and posterior, and the track of their mean and credible interval."""
 
     def __init__(self, now: Axes, history: Axes, **style: Any) -> None:
-        self.prior = curve(now, "prior", linewidth=1.5, zorder=1.5)
+        self.prior = Density(now, "prior", linewidth=1.5, zorder=1.5)
+        self.prior.fill.set_visible(False)
         self.posterior = Density(now, "posterior", fill=0.16, **style)
         self.mean = curve(history, "posterior", linewidth=1.8, **style)
         color = self.mean.get_color()
-        self.band = Polygon([(0, 0)], color=color, alpha=0.2, linewidth=0, animated=True)
-        history.add_artist(self.band)
+        self.band = Band(history, color)
         self.interval = dot(history, "current", color=color, linestyle="-", markevery=[1])
         self.interval.set_markersize(6.5)
 
     def set_data(self, prior: Beta, posterior: Beta, track: Array) -> None:
         """`track` has the rows low, mean and high, and a column for each toss so far."""
-        for shape, density in [(self.prior, prior), (self.posterior, posterior)]:
-            mu = densities.grid(density)
-            shape.set_data(mu, np.minimum(density.pdf(mu), 1e4))
+        densities.trace(self.prior, prior)
+        densities.trace(self.posterior, posterior)
         low, mean, high = track
-        tosses = np.arange(len(mean))
+        tosses = np.arange(len(mean), dtype=float)
         self.mean.set_data(tosses, mean)
         self.interval.set_data([tosses[-1]] * 3, track[:, -1])
-        self.band.set_xy(np.column_stack([np.r_[tosses, tosses[::-1]], np.r_[low, high[::-1]]]))
+        self.band.set_data(tosses, low, high)
 
 
 class CoinStream(Scene):
@@ -122,7 +121,7 @@ class CoinStream(Scene):
 
     def setup(self, figure: Figure) -> None:
         self.now, self.history = panels(figure, (1, 1), top=0.6)
-        label(self.now, "μ, the probability of heads", "density", "What each believes now")
+        label(self.now, densities.MU_LABEL, "density", "What each believes now")
         label(self.history, "tosses seen", "μ", "Posterior mean and 95% interval")
         self.now.set_xlim(0, 1)
         self.history.set(ylim=(-0.08, 1.08), yticks=np.linspace(0, 1, 6))
@@ -132,27 +131,32 @@ class CoinStream(Scene):
         ]
         self.truth = curve(self.now, "truth")
         self.level = curve(self.history, "truth")
+        # Grey, because the colour of tails would pass for person B's.
         self.sides = [
-            curve(self.history, f"class {k}", markersize=4, markeredgewidth=0) for k in (0, 1)
+            curve(self.history, "data", marker=marker, markeredgewidth=0)
+            for marker in CLASS_MARKERS[:2]
         ]
         a, b = self.watchers
         legend(
             figure,
-            {"priors": a.prior, "person A": a.posterior.line, "person B": b.posterior.line}
+            {"priors": a.prior.line, "person A": a.posterior.line, "person B": b.posterior.line}
             | {"true μ": self.truth, "heads": self.sides[1], "tails": self.sides[0]},
         )
 
     def draw(self, p: Params) -> None:
-        top = densities.top_for(*priors(p), *self.posteriors(p, p.n))
-        if self.changed("limits", (top, p.n)):
+        # Room for the last posterior, so that the axis moves only if one on the way is taller.
+        now = self.posteriors(p, p.step)
+        top = densities.top_for(*priors(p), *now, *self.posteriors(p, p.n))
+        last = ceiling(p.n)
+        if self.changed("limits", (top, last)):
             self.now.set_ylim(0, top)
-            self.history.set_xlim(-0.03 * p.n, 1.03 * p.n)
+            self.history.set_xlim(-0.03 * last, 1.03 * last)
         for watcher, prior, posterior, track in zip(
-            self.watchers, priors(p), self.posteriors(p, p.step), self.tracks(p), strict=True
+            self.watchers, priors(p), now, self.tracks(p), strict=True
         ):
             watcher.set_data(prior, posterior, track[:, : p.step + 1])
         self.truth.set_data([p.mu] * 2, [0, top])
-        self.level.set_data([0, p.n], [p.mu] * 2)
+        self.level.set_data([0, last], [p.mu] * 2)
         for side, (line, height) in enumerate(zip(self.sides, (-0.04, 1.04), strict=True)):
             when = 1 + np.flatnonzero(self.tosses(p)[: p.step] == side)
             line.set_data(when, np.full(len(when), height))
@@ -163,7 +167,7 @@ class CoinStream(Scene):
             "A's mean": fixed(a.mean),
             "B's mean": fixed(b.mean),
             "gap": fixed(abs(a.mean - b.mean)),
-            "MLE": fixed(self.tosses(p)[: p.step].mean()) if p.step else "not unique",
+            "MLE": densities.estimate_text(self.tosses(p)[: p.step].mean() if p.step else None),
         }
 
     def describe(self, p: Params) -> str:

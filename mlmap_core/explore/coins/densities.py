@@ -1,26 +1,50 @@
 """How to frame Beta densities, from the flat to the needle-thin and the infinite."""
 
 import math
+from typing import Protocol, TypeVar
 
 import numpy as np
+from matplotlib.lines import Line2D
 
 from ...drawing.axes import ceiling
-from ...drawing.text import short
+from ...drawing.curves import Density, place_stem
+from ...drawing.text import fixed, short
 from ...models.bernoulli import Beta
 from ...models.checks import Array
 
 SHAPE_LIMITS = (0.01, 1_000_000)  # for α and β
+MU_LABEL = "μ, the probability of heads"
+NEAR_ENDS = np.r_[np.geomspace(1e-7, 0.02, 16), 1 - np.geomspace(1e-7, 0.02, 16)]
+NEAR_PEAK = np.linspace(-6, 6, 97)  # in standard deviations
+
+Point = TypeVar("Point", covariant=True)
+
+
+class Peaked(Protocol[Point]):
+    """A Beta or a Dirichlet."""
+
+    @property
+    def mode(self) -> Point: ...
 
 
 def name(density: Beta) -> str:
     return f"Beta({short(density.alpha)}, {short(density.beta)})"
 
 
-def mode_or_none(density: Beta) -> float | None:
+def scaled_likelihood(heads: int, tails: int) -> Beta:
+    """Scaled to area 1, a coin's likelihood has the shape of a Beta. Its mode is the MLE."""
+    return Beta(heads + 1, tails + 1)
+
+
+def mode_or_none(density: Peaked[Point]) -> Point | None:
     try:
         return density.mode
     except ValueError:
         return None
+
+
+def estimate_text(estimate: float | None, decimals: int = 3) -> str:
+    return "not unique" if estimate is None else fixed(estimate, decimals)
 
 
 def spread(density: Beta) -> float:
@@ -30,10 +54,19 @@ def spread(density: Beta) -> float:
 
 def grid(density: Beta, low: float = 0, high: float = 1) -> Array:
     """Values of μ that are close together wherever the density changes quickly."""
-    near_peak = density.mean + spread(density) * np.linspace(-6, 6, 97)
-    near_ends = np.geomspace(1e-7, 0.02, 16)
-    mu = np.concatenate([np.linspace(low, high, 161), near_peak, near_ends, 1 - near_ends])
+    near_peak = density.mean + spread(density) * NEAR_PEAK
+    mu = np.concatenate([np.linspace(low, high, 161), near_peak, NEAR_ENDS])
     return np.unique(np.clip(mu, low, high))
+
+
+def trace(curve: Density, density: Beta, low: float = 0, high: float = 1) -> None:
+    mu = grid(density, low, high)
+    curve.set_data(mu, density.pdf(mu))
+
+
+def mark(line: Line2D, density: Beta, at: float | None) -> None:
+    """Raise a stem from the axis to the curve."""
+    place_stem(line, at, float(density.pdf(at or 0)))
 
 
 def peak(density: Beta) -> float:
@@ -45,9 +78,9 @@ def peak(density: Beta) -> float:
 
 
 def top_for(*densities: Beta) -> float:
-    """A coarse upper limit for the density axis."""
-    highest = max(map(peak, densities))
-    return 1.05 * ceiling(highest / 1.03, least=5)
+    """A coarse upper limit for the density axis: 5, 10, 20, 30, 50, 60, 100, 150, ..."""
+    highest = max(map(peak, densities)) / 1.03
+    return 1.05 * min(ceiling(highest, least=5), 3 * ceiling(highest / 3, least=10))
 
 
 def window(*densities: Beta) -> tuple[float, float]:

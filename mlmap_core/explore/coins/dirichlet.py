@@ -14,12 +14,12 @@ from ...drawing.axes import legend, panels
 from ...drawing.curves import dot
 from ...drawing.text import fixed, short, significant
 from ...models.categorical import Dirichlet
-from ...models.checks import Array
 from ...widgets.controls import checked, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Scene
-from .densities import SHAPE_LIMITS
+from .densities import SHAPE_LIMITS, mode_or_none
+from .overlay import MARKER_SIZES
 from .tosses import MOST_TOSSES
 from .triangle_density import WHOLE, TriangleDensity, window
 
@@ -41,13 +41,6 @@ def surfaces(p: Params) -> tuple[Dirichlet, Dirichlet, Dirichlet]:
     """The prior, the likelihood scaled to a density, and the posterior."""
     prior = Dirichlet(p.alpha)
     return prior, Dirichlet(np.add(p.counts, 1)), prior.update(p.counts)
-
-
-def mode_or_none(density: Dirichlet) -> Array | None:
-    try:
-        return density.mode
-    except ValueError:
-        return None
 
 
 def name(density: Dirichlet) -> str:
@@ -104,9 +97,9 @@ class DirichletScene(Scene):
             TriangleDensity(ax, role, NAMES)
             for ax, role in zip(axes, ("prior", "likelihood", "posterior"), strict=True)
         ]
-        self.mles = [dot(ax, "mle", markersize=11) for ax in axes[1:]]
-        self.map = dot(axes[2], "map", markersize=7.5)
-        self.mean = dot(axes[2], "mean", markersize=6)
+        self.mles = [dot(ax, "mle", markersize=MARKER_SIZES["mle"]) for ax in axes[1:]]
+        self.map = dot(axes[2], "map", markersize=MARKER_SIZES["map"])
+        self.mean = dot(axes[2], "mean", markersize=MARKER_SIZES["mean"])
         legend(figure, {"MLE": self.mles[0], "MAP": self.map, "posterior mean": self.mean})
 
     def draw(self, p: Params) -> None:
@@ -139,13 +132,13 @@ class DirichletScene(Scene):
         prior, _, posterior = surfaces(p)
         unseen = " and ".join(name for name, n in zip(NAMES, p.counts, strict=True) if n == 0)
         if min(posterior.alpha) < 1:
-            return "The density is infinite along a thick edge, so no one point is the MAP."
+            return "The density is infinite along each thick line, so no one point is the MAP."
         if sum(p.counts) == 0:
             return "With no data the likelihood is flat, and the posterior is the prior."
         if set(prior.alpha) == {1}:
             return "The prior is flat, so the MAP coincides with the MLE."
         if min(prior.alpha) < 1:
-            return "The prior is infinite along a thick edge, but the posterior is finite."
+            return "The prior is infinite along each thick line, but the posterior is finite."
         if unseen and posterior.mode.min() > 0:
             return f"The MLE calls {unseen} impossible, and the MAP does not."
         gap = np.abs(posterior.mode - np.divide(p.counts, sum(p.counts))).max()

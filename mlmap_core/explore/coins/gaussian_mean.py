@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ...drawing.axes import ceiling, label, legend, panels
-from ...drawing.curves import Density, curve, dot, place_stem, stem
+from ...drawing.curves import curve, dot, place_stem
 from ...drawing.style import GREEN, VERMILION
 from ...drawing.text import fixed, short, significant
 from ...models.checks import Array
@@ -20,6 +20,8 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, Scene
 from .bars import Bars
+from .densities import estimate_text
+from .overlay import Overlay
 
 VIEW = 8  # m runs from −VIEW to VIEW
 STRIP = 0.1  # the share of the height, below zero, that holds the readings
@@ -94,46 +96,38 @@ class GaussianMean(Scene):
         self.ax, shares = panels(figure, (4, 1))
         label(self.ax, "m, the unknown mean", "density")
         label(shares, y="share of the precision")
-        self.ax.set_xlim(-VIEW, VIEW)
+        self.ax.set(xlim=(-VIEW, VIEW), xticks=range(-VIEW, VIEW + 1, 2))
         shares.set(xlim=(-0.6, 1.6), ylim=(0, 1))
         shares.set_xticks([0, 1], ["prior", "data"])
         self.shares = [Bars(shares, color) for color in (GREEN, VERMILION)]
         self.slices = curve(shares, "current", color="white", linewidth=0.7)
-        self.curves = [
-            Density(self.ax, role, fill)
-            for role, fill in [("prior", 0.08), ("likelihood", 0.06), ("posterior", 0.14)]
-        ]
+        self.overlay = Overlay(self.ax)
         self.readings = curve(self.ax, "data", alpha=0.6, markeredgewidth=0)
-        self.mle, self.map = stem(self.ax, "mle"), stem(self.ax, "map")
         self.grips = dot(self.ax, "current", markersize=6)
-        prior, likelihood, posterior = (density.line for density in self.curves)
-        legend(
-            figure,
-            {"prior": prior, "likelihood (scaled)": likelihood, "posterior": posterior}
-            | {"MLE": self.mle, "MAP": self.map, "readings": self.readings},
-        )
+        legend(figure, {**self.overlay.keys, "readings": self.readings})
 
     def draw(self, p: Params) -> None:
         _, likelihood, posterior = all_three = bells(p)
         top = 1.05 * ceiling(height(posterior), least=0.5)  # no bell is taller than the posterior
         if self.changed("top", top):
             self.ax.set(ylim=(-STRIP * top, top), yticks=np.linspace(0, top / 1.05, 6))
-        for density, bell in zip(self.curves, all_three, strict=True):
+        for density, bell in zip(self.overlay.curves, all_three, strict=True):
             density.set_visible(bell is not None)
             if bell:
                 m = bell.mean + bell.sd * np.linspace(-4.5, 4.5, 121)
                 m = np.r_[min(-VIEW, m[0]), m, max(VIEW, m[-1])]
                 density.set_data(m, bell.pdf(m))
-        place_stem(self.mle, p.sample_mean if p.n else None, height(likelihood or posterior))
-        place_stem(self.map, posterior.mean, height(posterior))
-        self.readings.set_data(readings(p), np.full(p.n, -0.62 * STRIP * top))
+        mle = p.sample_mean if p.n else None
+        place_stem(self.overlay.mle, mle, height(likelihood or posterior))
+        place_stem(self.overlay.map, posterior.mean, height(posterior))
+        self.readings.set_data(readings(p), np.full(p.n, -0.7 * STRIP * top))
         self.grips.set_data(*np.transpose([(grip.x, grip.y) for grip in self.handles(p)]))
 
         shares = np.divide(precisions(p), sum(precisions(p)))
         for place, (bar, share) in enumerate(zip(self.shares, shares, strict=True)):
             bar.set_data(place, share, 0.7)
         # One slice for each reading, where there is room to see them.
-        cuts = np.linspace(0, shares[1], p.n + 1)[1:-1] if shares[1] > 0.015 * p.n else []
+        cuts = np.linspace(0, shares[1], p.n + 1)[1:-1] if shares[1] > 0.015 * p.n else np.empty(0)
         self.slices.set_data(np.tile([0.65, 1.35, np.nan], len(cuts)), np.repeat(cuts, 3))
 
     def handles(self, p: Params) -> list[Handle]:
@@ -147,7 +141,7 @@ class GaussianMean(Scene):
     def numbers(self, p: Params) -> dict[str, str]:
         posterior = bells(p)[2]
         return {
-            "MLE": fixed(p.sample_mean) if p.n else "not unique",
+            "MLE": estimate_text(p.sample_mean if p.n else None),
             "MAP = posterior mean": fixed(posterior.mean),
             "posterior standard deviation": fixed(posterior.sd),
         }

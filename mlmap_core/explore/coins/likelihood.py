@@ -13,17 +13,18 @@ from matplotlib.figure import Figure
 from ...drawing.axes import ceiling, label, legend, panels
 from ...drawing.curves import Density, curve, dot, stem
 from ...drawing.text import SUPERSCRIPTS, count, fixed, short, significant
-from ...models.bernoulli import Beta, bernoulli_mle, log_likelihood
-from ...widgets.controls import checkbox, slider, text
+from ...models.bernoulli import bernoulli_mle, log_likelihood
+from ...widgets.controls import checkbox, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Handle, Scene
 from . import densities
 from .factors import MOST_BARS, Factors
-from .tosses import MOST_TOSSES, count_tosses, read_tosses
+from .tosses import count_tosses, read_tosses, toss_controls
 
 BENT_COIN = 0.7  # the bias of the coin that the buttons toss
 LN10 = math.log(10)
+MOST_UNSCALED = 5  # with more tosses, L is drawn as a share of its peak
 
 
 def likelihood(
@@ -94,9 +95,7 @@ class Likelihood(Scene):
     def controls(self) -> dict[str, ipywidgets.ValueWidget]:
         return {
             "mu": slider("try μ", 0, 1, 0.01),
-            "heads": slider("heads N₁", 0, 50, 1, limits=(0, MOST_TOSSES)),
-            "tails": slider("tails N₀", 0, 50, 1, limits=(0, MOST_TOSSES)),
-            "tosses": text("or type", "HHTH, or 120 heads 80 tails"),
+            **toss_controls(),
             "log": checkbox("take logs"),
         }
 
@@ -124,32 +123,30 @@ class Likelihood(Scene):
         self.guide = curve(self.ax, "current", linewidth=0.8)
         self.current = dot(self.ax, "current", clip_on=False, zorder=6)
         tails, heads = (bars.patch for bars in self.factors.bars)
-        legend(
-            figure,
-            {"H: heads, μ": heads, "T: tails, 1 − μ": tails, "likelihood": self.curve.line}
-            | {"MLE": self.mle, "your μ": self.current},
-        )
+        bars = {"H: heads, μ": heads, "T: tails, 1 − μ": tails}
+        curves = {"likelihood": self.curve.line, "MLE": self.mle, "your μ": self.current}
+        legend(figure, {**bars, **curves})
 
     def draw(self, p: Params) -> None:
-        shape, best = Beta(p.heads + 1, p.tails + 1), mle(p)
+        shape, best = densities.scaled_likelihood(p.heads, p.tails), mle(p)
         window = (0, 1) if p.log else densities.window(shape)
-        # L is drawn in units of a power of ten, worked out from ℓ, so it never underflows.
+        # A share of the peak is worked out from ℓ, so it never underflows. It also keeps the
+        # axis still while each new toss shrinks L.
         peak = ell(p, best)
-        power = 0 if p.log or peak > -2 * LN10 else math.floor(peak / LN10)
+        relative = not p.log and p.heads + p.tails > MOST_UNSCALED
+        unit = peak if relative else 0
         if p.log:
             floor, top = -ceiling(1.4 * (p.heads + p.tails), least=5), 0.0
         else:
-            height = math.exp(peak - power * LN10) / 1.01
-            tick = ceiling(height) / 4
-            floor, top = 0.0, 1.06 * tick * math.ceil(height / tick)
+            floor, top = 0.0, 1.06 * ceiling(math.exp(peak - unit) / 1.01)
         if self.changed("factors", (p.log, merged := p.heads + p.tails > MOST_BARS)):
             self.factors.set_axis(p.log, merged)
-        if self.changed("axes", (window, floor, top, power)):
-            self._set_axes(window, floor, top, power)
+        if self.changed("axes", (window, floor, top, relative)):
+            self._set_axes(window, floor, top, relative)
 
         mu = densities.grid(shape, *window)
         values = log_likelihood(np.r_[mu, p.mu, best or 0], p.heads, p.tails)
-        heights = np.maximum(values, 2 * floor) if p.log else np.exp(values - power * LN10)
+        heights = np.maximum(values, 2 * floor) if p.log else np.exp(values - unit)
         self.curve.set_data(mu, heights[:-2])
         self.curve.fill.set_visible(not p.log)
         self.mle.set_visible(best is not None)
@@ -162,11 +159,13 @@ class Likelihood(Scene):
         self.guide.set_data([window[0], x, x], [y, y, floor])
         self.factors.set_data(runs(p), p.mu, p.log)
 
-    def _set_axes(self, window: tuple[float, float], floor: float, top: float, power: int) -> None:
+    def _set_axes(
+        self, window: tuple[float, float], floor: float, top: float, relative: bool
+    ) -> None:
         log = floor < 0
         self.ax.set(xlim=window, ylim=(floor, top))
-        name = "ℓ(μ)" if log else f"L(μ) in units of 10{raised(power)}" if power else "L(μ)"
-        across = "μ, the probability of heads" + ("" if window == (0, 1) else " (zoomed in)")
+        name = "ℓ(μ)" if log else "L(μ), as a share of its peak" if relative else "L(μ)"
+        across = densities.MU_LABEL + ("" if window == (0, 1) else " (zoomed in)")
         label(self.ax, across, name, f"…to get the {'log-' if log else ''}likelihood")
 
     def handles(self, p: Params) -> list[Handle]:
@@ -177,7 +176,7 @@ class Likelihood(Scene):
         return {
             "L(μ)": from_log(ell(p, p.mu)),
             "ℓ(μ)": fixed(ell(p, p.mu)),
-            "MLE": "not unique" if best is None else fixed(best),
+            "MLE": densities.estimate_text(best),
             "L(μ) / L(MLE)": from_log(ell(p, p.mu) - ell(p, best)),
         }
 

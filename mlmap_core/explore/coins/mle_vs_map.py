@@ -6,15 +6,15 @@ import ipywidgets
 from matplotlib.figure import Figure
 
 from ...drawing.axes import label, legend, panels
-from ...drawing.curves import Density, place_stem, stem
 from ...drawing.text import count, fixed, short
 from ...models.bernoulli import Beta
-from ...widgets.controls import slider, text
+from ...widgets.controls import slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Changes, Scene
 from . import densities
-from .tosses import MOST_TOSSES, count_tosses
+from .overlay import Overlay, estimate_stem
+from .tosses import count_tosses, toss_controls
 
 
 def mle_vs_map(heads: int = 6, tails: int = 4, alpha: float = 1, beta: float = 10) -> Explorer:
@@ -23,9 +23,9 @@ def mle_vs_map(heads: int = 6, tails: int = 4, alpha: float = 1, beta: float = 1
 
 
 def curves(p: Params) -> tuple[Beta, Beta, Beta]:
-    """The prior, the likelihood scaled to area 1 (which makes it a Beta), and the posterior."""
+    """The prior, the likelihood scaled to area 1, and the posterior."""
     prior = Beta(p.alpha, p.beta)
-    return prior, Beta(p.heads + 1, p.tails + 1), prior.update(p.heads, p.tails)
+    return prior, densities.scaled_likelihood(p.heads, p.tails), prior.update(p.heads, p.tails)
 
 
 class MleVsMap(Scene):
@@ -43,9 +43,7 @@ class MleVsMap(Scene):
         return {
             "alpha": slider("prior α", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS),
             "beta": slider("prior β", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS),
-            "heads": slider("heads N₁", 0, 50, 1, limits=(0, MOST_TOSSES)),
-            "tails": slider("tails N₀", 0, 50, 1, limits=(0, MOST_TOSSES)),
-            "tosses": text("or type", "HHTH, or 120 heads 80 tails"),
+            **toss_controls(),
         }
 
     def derived(self, p: Params) -> Changes:
@@ -58,42 +56,29 @@ class MleVsMap(Scene):
         return changes
 
     def setup(self, figure: Figure) -> None:
-        (self.ax,) = panels(figure)
-        label(self.ax, "μ, the probability of heads", "density")
-        self.curves = [
-            Density(self.ax, role, fill)
-            for role, fill in [("prior", 0.08), ("posterior", 0.14), ("likelihood", 0.06)]
-        ]
-        self.mle, self.map, self.mean = (stem(self.ax, role) for role in ("mle", "map", "mean"))
-        prior, posterior, likelihood = (density.line for density in self.curves)
-        legend(
-            figure,
-            {"prior": prior, "likelihood (scaled)": likelihood, "posterior": posterior}
-            | {"MLE": self.mle, "MAP": self.map, "posterior mean": self.mean},
-        )
+        (self.ax,) = panels(figure, left=0.72, bottom=0.52)
+        self.ax.tick_params(axis="x", pad=4.5)  # clear of the markers
+        label(self.ax, densities.MU_LABEL, "density")
+        self.overlay, self.mean = Overlay(self.ax), estimate_stem(self.ax, "mean")
+        legend(figure, {**self.overlay.keys, "posterior mean": self.mean})
 
     def draw(self, p: Params) -> None:
-        prior, likelihood, posterior = curves(p)
+        prior, likelihood, posterior = all_three = curves(p)
         low, high = densities.window(likelihood, posterior)
         top = densities.top_for(likelihood, posterior, *([prior] if high - low == 1 else []))
         if self.changed("limits", (low, high, top)):
             self.ax.set(xlim=(low, high), ylim=(0, top))
-        for curve, density in zip(self.curves, (prior, posterior, likelihood), strict=True):
-            mu = densities.grid(density, low, high)
-            curve.set_data(mu, density.pdf(mu))
-        for line, density, estimate in [
-            (self.mle, likelihood, densities.mode_or_none(likelihood)),
-            (self.map, posterior, densities.mode_or_none(posterior)),
-            (self.mean, posterior, posterior.mean),
-        ]:
-            place_stem(line, estimate, float(density.pdf(estimate or 0)))
+        for curve, density in zip(self.overlay.curves, all_three, strict=True):
+            densities.trace(curve, density, low, high)
+        densities.mark(self.overlay.mle, likelihood, densities.mode_or_none(likelihood))
+        densities.mark(self.overlay.map, posterior, densities.mode_or_none(posterior))
+        densities.mark(self.mean, posterior, posterior.mean)
 
     def numbers(self, p: Params) -> dict[str, str]:
         _, likelihood, posterior = curves(p)
-        mle, mode = densities.mode_or_none(likelihood), densities.mode_or_none(posterior)
         return {
-            "MLE": "not unique" if mle is None else fixed(mle, 4),
-            "MAP": "not unique" if mode is None else fixed(mode, 4),
+            "MLE": densities.estimate_text(densities.mode_or_none(likelihood), 4),
+            "MAP": densities.estimate_text(densities.mode_or_none(posterior), 4),
             "posterior mean": fixed(posterior.mean, 4),
         }
 
@@ -103,6 +88,8 @@ class MleVsMap(Scene):
             f"{count(p.heads, 'head')} and {count(p.tails, 'tail')} turn the prior "
             f"{densities.name(prior)} into the posterior {densities.name(posterior)}."
         )
+        if p.heads + p.tails == 0:
+            update = f"With no tosses, the posterior is the prior, {densities.name(prior)}."
         zoomed = densities.window(likelihood, posterior) != (0, 1)
         return f"{update} {self._verdict(p)}{' The μ axis is zoomed in.' if zoomed else ''}"
 
@@ -115,7 +102,7 @@ class MleVsMap(Scene):
         if min(posterior.alpha, posterior.beta) < 1:
             return f"It is infinite at μ = {short(mode)}, so the MAP is at that end."
         if p.heads + p.tails == 0:
-            return "With no data the likelihood is flat, and the MAP is the prior's mode."
+            return "The likelihood is flat, and the MAP is the prior's mode."
         if p.alpha == p.beta == 1:
             return "The prior is flat, so the MAP coincides with the MLE."
         pull = mode - likelihood.mode

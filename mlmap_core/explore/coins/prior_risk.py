@@ -5,7 +5,6 @@ from __future__ import annotations
 import ipywidgets
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from ...drawing.axes import ceiling, label, legend, panels
 from ...drawing.curves import curve, dot
@@ -18,8 +17,10 @@ from ...widgets.explorer import Explorer
 from ...widgets.params import Params
 from ...widgets.scene import Handle, Scene
 from . import densities
+from .band import Band
 
 MU = np.linspace(0, 1, 201)
+SIZES = {"mle": 7, "map": 5}  # of the markers on the left, which halve when they crowd
 
 
 def prior_risk(mu: float = 0.5, n: int = 10, alpha: float = 5, beta: float = 5) -> Explorer:
@@ -29,6 +30,10 @@ def prior_risk(mu: float = 0.5, n: int = 10, alpha: float = 5, beta: float = 5) 
 
 def priors(p: Params) -> dict[str, Beta]:
     return {"mle": Beta(1, 1), "map": Beta(p.alpha, p.beta)}
+
+
+def errors_at_the_truth(p: Params) -> dict[str, float]:
+    return {role: float(mean_squared_error(p.mu, p.n, prior)) for role, prior in priors(p).items()}
 
 
 class PriorRisk(Scene):
@@ -54,18 +59,17 @@ class PriorRisk(Scene):
         self.spread.set_xlim(-0.03, 1.03)
         self.risk.set_xlim(0, 1)
         self.outcomes = {
-            role: curve(self.spread, role, marker=MARKERS[role], markersize=4.5, linewidth=0.8)
+            role: curve(self.spread, role, marker=MARKERS[role], linewidth=0.8, markeredgewidth=0)
             for role in ("mle", "map")
         }
         self.errors = {role: curve(self.risk, role, linewidth=2) for role in ("mle", "map")}
         self.dots = {role: dot(self.risk, role, clip_on=False) for role in ("mle", "map")}
         self.truths = [curve(ax, "truth") for ax in (self.spread, self.risk)]
-        self.gain = Polygon([(0, 0)], color=BLUE, alpha=0.18, linewidth=0, animated=True)
-        self.risk.add_artist(self.gain)
+        self.gain = Band(self.risk, BLUE)
         legend(
             figure,
             {role.upper(): (self.errors[role], self.dots[role]) for role in ("mle", "map")}
-            | {"true μ": self.truths[0], "where the MAP is better": self.gain},
+            | {"true μ": self.truths[0], "where the MAP is better": self.gain.patch},
         )
 
     def draw(self, p: Params) -> None:
@@ -79,28 +83,27 @@ class PriorRisk(Scene):
             self.risk.set_ylim(0, tops[1])
         heads = np.flatnonzero(chances > 1e-4)
         for role, prior in priors(p).items():
-            estimates = [prior.update(k, p.n - k).mode for k in heads]
+            estimates = (heads + prior.alpha - 1) / (p.n + prior.alpha + prior.beta - 2)
             self.outcomes[role].set_data(estimates, chances[heads])
+            self.outcomes[role].set_markersize(SIZES[role] * (1 if p.n <= 40 else 0.5))
             self.errors[role].set_data(MU, errors[role])
             self.dots[role].set_data([p.mu], mean_squared_error([p.mu], p.n, prior))
-        lower = np.minimum(errors["mle"], errors["map"])
-        self.gain.set_xy(np.column_stack([np.r_[MU, MU[::-1]], np.r_[errors["mle"], lower[::-1]]]))
+        self.gain.set_data(MU, np.minimum(errors["mle"], errors["map"]), errors["mle"])
         for line, top in zip(self.truths, tops, strict=True):
             line.set_data([p.mu, p.mu], [0, top])
 
     def handles(self, p: Params) -> list[Handle]:
-        error = float(mean_squared_error(p.mu, p.n, priors(p)["map"]))
+        error = errors_at_the_truth(p)["map"]
         return [Handle("true μ", self.risk, p.mu, error, lambda x, y: {"mu": x}, along="x")]
 
     def numbers(self, p: Params) -> dict[str, str]:
         return {
-            f"error of the {role.upper()}": significant(float(error), 2)
-            for role, prior in priors(p).items()
-            for error in [mean_squared_error(p.mu, p.n, prior)]
+            f"error of the {role.upper()}": significant(error, 2)
+            for role, error in errors_at_the_truth(p).items()
         }
 
     def describe(self, p: Params) -> str:
-        mle, mode = (mean_squared_error(p.mu, p.n, prior) for prior in priors(p).values())
+        mle, mode = errors_at_the_truth(p).values()
         case = (
             f"With {count(p.n, 'toss', 'tosses')} and a true μ of {short(p.mu)}, "
             f"the prior {densities.name(priors(p)['map'])}"
@@ -108,5 +111,5 @@ class PriorRisk(Scene):
         if np.isclose(mle, mode, atol=0):
             return f"{case} leaves the mean squared error as it is."
         if mode < mle:
-            return f"{case} helps: it cuts the scatter by more than the bias that it adds."
+            return f"{case} helps: the scatter that it removes outweighs any bias that it adds."
         return f"{case} hurts: it pulls the estimates away from the truth."

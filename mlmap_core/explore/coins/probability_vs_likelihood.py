@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...drawing.axes import label, panels
 from ...drawing.curves import Density, curve, dot
-from ...drawing.style import VERMILION
+from ...drawing.style import GREY, VERMILION
 from ...drawing.text import count, fixed, short, significant
 from ...models.bernoulli import log_likelihood
 from ...models.checks import Array
@@ -108,7 +108,7 @@ class ProbabilityVsLikelihood(Scene):
         self.rules = curve(self.ax, "current", color="white", linewidth=1, animated=False)
         self.column = curve(self.ax, "current")
         self.row = curve(self.ax, "likelihood", clip_on=False)
-        self.bars = Bars(self.column_ax, "#a8a8a8", horizontal=True)
+        self.bars = Bars(self.column_ax, GREY, alpha=0.6, horizontal=True)
         self.seen_bar = Bars(self.column_ax, VERMILION, horizontal=True)
         self.likelihood = Density(self.row_ax, "likelihood", fill=0.2)
         self.dots = [dot(ax, "current", clip_on=False) for ax in figure.axes]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...drawing.axes import ceiling, label, legend, panels
 from ...drawing.curves import curve, dot
+from ...drawing.style import VERMILION
 from ...drawing.text import count, fixed, short
 from ...models.bernoulli import log_likelihood
 from ...models.risk import heads_probabilities
@@ -66,7 +67,7 @@ class SamplingDistribution(Scene):
         self.ax.set(xlim=(-0.05, 1.05), xticks=np.linspace(0, 1, 6))
         self.likelihoods = curve(left, "likelihood", linewidth=1.2, linestyle="-")
         self.estimates = dot(left, "mle")
-        self.bars = Bars(self.ax, "#e9a873")
+        self.bars = Bars(self.ax, VERMILION, alpha=0.55)
         self.expected = curve(self.ax, "data", markersize=3, zorder=4)
         self.truths = [curve(ax, "truth", zorder=3) for ax in (left, self.ax)]
         legend(
@@ -96,13 +97,14 @@ class SamplingDistribution(Scene):
             line.set_data([p.mu] * 2, ends)
 
     def _draw_classes(self, heads: NDArray[np.intp], n: int) -> None:
-        pieces = []
+        xs, ys = [], []
         for row, k in enumerate(heads, start=1):
             near_peak = k / n + np.linspace(-2, 2, 41) / math.sqrt(n)
-            mu = np.unique(np.clip(np.r_[0, near_peak, np.linspace(0, 1, 21)], 0, 1))
+            mu = np.unique(np.clip(np.r_[near_peak, np.linspace(0, 1, 21)], 0, 1))
             values = log_likelihood(mu, k, n - k)
-            pieces += [[mu, row - 0.75 * np.exp(values - values.max())], [[np.nan], [np.nan]]]
-        self.likelihoods.set_data(*np.hstack(pieces))
+            xs += [*mu, np.nan]  # a gap between one class's curve and the next
+            ys += [*(row - 0.75 * np.exp(values - values.max())), np.nan]
+        self.likelihoods.set_data(xs, ys)
         self.estimates.set_data(heads / n, np.arange(1, SHOWN + 1) - 0.75)
 
     def numbers(self, p: Params) -> dict[str, str]:
@@ -117,9 +119,10 @@ class SamplingDistribution(Scene):
         heads = self.heads(p)
         low, high = np.quantile(heads / p.n, [0.025, 0.975], method="nearest")
         extreme = int(np.isin(heads, [0, p.n]).sum())
+        alarm = "Every class saw both sides."
+        if extreme:
+            alarm = f"In {extreme:,} of the classes one side never came up, so their MLE is 0 or 1."
         return (
             f"After {count(p.n, 'toss', 'tosses')} of a coin with μ = {short(p.mu)}, at least "
-            f"95% of the classes report an MLE from {fixed(low, 2)} to {fixed(high, 2)}. "
-            f"{count(extreme, 'class', 'classes') if extreme else 'No class'} saw only one side"
-            f"{', and would call the other impossible' if extreme else ''}."
+            f"95% of the classes report an MLE from {fixed(low, 2)} to {fixed(high, 2)}. {alarm}"
         )

@@ -2,16 +2,41 @@
 
 import re
 
+import ipywidgets
+
+from ...widgets.controls import slider, text
+
 MOST_TOSSES = 1_000_000
-FORMS = "Type tosses like HHTH or 1 0 1 1, or counts like 120 heads 80 tails."
+FORMS = "Type tosses like HHTH or 1 0 1 1, or counts like 120 heads 80 tails or 6 of 10."
 SIDE = r"(heads?|tails?|h|t)"
+COUNT = r"\d{1,3}(?:,\d{3})+|\d+"
+SHARE = re.compile(  # 6 of 10, 6/10, 6 heads in 10 tosses
+    rf"(?P<part>{COUNT})\s*(?P<side>{SIDE})?\s*(/|in|of|out of)\s*(?P<total>{COUNT})( tosses)?"
+)
 
 
-def read_tosses(text: str) -> list[tuple[int, int]]:
-    """The runs in `text`, in order, each a side (1 is heads) and how many times it came up."""
-    typed = re.sub(r"(?<=\d),(?=\d{3}\s*[ht])", "", text.lower())  # 1,200 heads
+def toss_controls() -> dict[str, ipywidgets.ValueWidget]:
+    """A slider for each count, and a box to type tosses into."""
+    return {
+        "heads": slider("heads N₁", 0, 50, 1, limits=(0, MOST_TOSSES)),
+        "tails": slider("tails N₀", 0, 50, 1, limits=(0, MOST_TOSSES)),
+        "tosses": text("or type", "HHTH, or 120 heads 80 tails"),
+    }
+
+
+def read_tosses(entry: str) -> list[tuple[int, int]]:
+    """The runs in `entry`, in order, each a side (1 is heads) and how many times it came up."""
+    lowered = entry.lower().strip().removesuffix(".")
+    share = SHARE.fullmatch(lowered)
+    typed = re.sub(r"(?<=\d),(?=\d{3}(,\d{3})*\s*[ht])", "", lowered)  # 1,200 heads
     typed = re.sub(r"\band\b|[,;:=/\[\](){}'\"]", " ", typed).strip()
-    if re.fullmatch(r"[01\s]+", typed):
+    if share:
+        part, total = (int(share[name].replace(",", "")) for name in ("part", "total"))
+        if part > total:
+            raise ValueError(f"{entry!r} counts {part:,} out of only {total:,} tosses.")
+        side = int(not (share["side"] or "h").startswith("t"))
+        runs = [(side, part), (1 - side, total - part)]
+    elif re.fullmatch(r"[01\s]+", typed):
         runs = [(int(digit), 1) for digit in re.findall("[01]", typed)]
     elif re.fullmatch(rf"({SIDE}\s*)+", typed):
         runs = [(int(side[0] == "h"), 1) for side in re.findall(SIDE, typed)]
@@ -22,13 +47,13 @@ def read_tosses(text: str) -> list[tuple[int, int]]:
     elif not typed:
         runs = []
     else:
-        raise ValueError(f"Cannot read {text!r} as tosses. {FORMS}")
+        raise ValueError(f"Cannot read {entry!r} as tosses. {FORMS}")
     if sum(times for _, times in runs) > MOST_TOSSES:
         raise ValueError(f"That is more than {MOST_TOSSES:,} tosses.")
     return runs
 
 
-def count_tosses(text: str) -> tuple[int, int]:
-    """The numbers of heads and of tails in `text`."""
-    runs = read_tosses(text)
+def count_tosses(entry: str) -> tuple[int, int]:
+    """The numbers of heads and of tails in `entry`."""
+    runs = read_tosses(entry)
     return sum(n for side, n in runs if side == 1), sum(n for side, n in runs if side == 0)

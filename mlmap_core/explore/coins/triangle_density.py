@@ -15,7 +15,7 @@ from matplotlib.path import Path
 from scipy.special import xlogy
 
 from ...drawing import simplex
-from ...drawing.axes import ceiling, label
+from ...drawing.axes import ceiling
 from ...drawing.curves import curve
 from ...drawing.style import GREY, INK, STYLES
 from ...drawing.text import short
@@ -98,7 +98,8 @@ class TriangleDensity:
     def set_window(self, least: tuple[float, ...]) -> None:
         """Label each corner with the value that its own probability has there."""
         magnified, side = least != WHOLE, 1 - sum(least)
-        label(self.ax, title=self.role + (", magnified" if magnified else ""))
+        title = self.role + (", magnified" if magnified else "")
+        self.ax.set_title(title, y=1, pad=8, color=INK, fontsize=10, fontweight="bold")
         for text, name, low in zip(self.ax.texts, self.names, least, strict=True):
             text.set_text(f"{name} {short(round(low + side, 9))}" if magnified else name)
         self.map.set_visible(magnified)
