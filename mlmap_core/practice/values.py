@@ -69,7 +69,9 @@ def describe(value: Any) -> str:
     """What kind of thing a value is, to finish the sentence "It returns ..."."""
     if isinstance(value, tuple):
         parts = [describe(part) for part in value]
-        if set(parts) <= {"one number"} or len(parts) > 3:
+        if len(parts) > 1 and set(parts) == {"one number"}:
+            return f"a tuple of {len(parts)} numbers"
+        if not 1 <= len(parts) <= 3:
             return f"a tuple of length {len(parts)}"
         return f"a tuple ({', '.join(parts)})"
     array = as_numbers(value)

@@ -130,7 +130,7 @@ def test_any_correct_solution_passes(said, name, function):
         ("centred", lambda x: x - x.mean(), "a tuple (an array of shape `(3,)`, one number)"),
         ("centred", lambda x: (x, 3), "by hand"),
         ("even_prior", lambda: (1, 2), "Lopsided."),
-        ("even_prior", lambda: 5, "should return a tuple of length 2"),
+        ("even_prior", lambda: 5, "should return a tuple of 2 numbers"),
         ("even_prior", lambda: (math.nan, 1), "has a `nan`"),
     ],
 )

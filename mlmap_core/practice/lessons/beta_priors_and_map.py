@@ -111,6 +111,29 @@ QUESTIONS = [
         explorer="prior_risk",
         preset="The prior is wrong",
     ),
+    ChoiceQuestion(
+        name="impossible_threes",
+        prompt="We fit a coin to each of the 64 pixels of ten handwritten 3s, by the MLE. To how "
+        "many of 173 other 3s will that model give a probability of exactly zero?",
+        options=[
+            Option(
+                "None, since they are all 3s",
+                "The model does not know that. A pixel that was off in all ten images has an MLE "
+                "of 0, and any image that has it on is impossible.",
+            ),
+            Option(
+                "A few badly written ones",
+                "An image need not look odd. The other 63 pixels can fit perfectly, and one "
+                "factor of zero still makes the product zero.",
+            ),
+            Option(
+                "Most of them",
+                "It is 140 of the 173. Many pixels were the same in all ten images, and a new 3 "
+                "has to agree with every one of those.",
+                correct=True,
+            ),
+        ],
+    ),
 ]
 
 
@@ -195,11 +218,13 @@ EXERCISES = [
             lambda heads, tails, alpha, beta: _bare_formula(heads, tails, beta, alpha): (
                 r"$\alpha$ and $\beta$ are swapped: $\alpha$ goes with the heads."
             ),
-            _bare_formula: (
+            lambda heads, tails, alpha, beta: _bare_formula(heads, tails, alpha, beta): (
                 r"The formula is right inside the interval. But when $N_1 + \alpha$ or "
                 r"$N_0 + \beta$ is below 1, the posterior is infinite at an end."
             ),
-            lambda *case: min(max(_bare_formula(*case), 0), 1): (
+            lambda heads, tails, alpha, beta: np.clip(
+                _bare_formula(heads, tails, alpha, beta), 0, 1
+            ): (
                 r"Clipping the formula is not enough: when $a + b < 2$ its denominator is "
                 "negative, and it points to the wrong end. Test $a < 1$ and $b < 1$ directly."
             ),

@@ -24,8 +24,9 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="two_minds",
-        prompt=r"A starts from $\mathrm{Beta}(2, 10)$ and B from $\mathrm{Beta}(10, 2)$, so their "
-        "means are 0.67 apart. Both watch the same 100 tosses. How far apart are they then?",
+        prompt=r"One person starts from $\mathrm{Beta}(2, 10)$ and another from "
+        r"$\mathrm{Beta}(10, 2)$, so their means are 0.67 apart. Both see the same 100 tosses. "
+        "How far apart are the means then?",
         options=[
             Option(
                 "Still 0.67, since both add the same counts",
@@ -54,8 +55,8 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="reshuffled_tosses",
-        prompt="A sees 70 heads and 30 tails, and updates after every toss. Suppose that all the "
-        "tails had come first. Where would A's posterior end up?",
+        prompt="Someone sees 70 heads and 30 tails, and updates after every toss. Suppose that all "
+        "the tails had come first. Where would their posterior end up?",
         options=[
             Option(
                 "Further towards tails, because first impressions count most",
@@ -74,8 +75,8 @@ QUESTIONS = [
             ),
             Option(
                 "Exactly where it was",
-                r"It is $\mathrm{Beta}(2 + 70, 10 + 30)$ in any order. The route differs, and the "
-                "end is the same.",
+                r"In any order, the tosses add 70 to $\alpha$ and 30 to $\beta$. The route "
+                "differs, and the end is the same.",
                 correct=True,
             ),
         ],
@@ -95,6 +96,7 @@ QUESTIONS = [
             "adds one less.",
             1 / 6: "Scissors gets an imaginary round, but so do rock and paper. The total grows "
             "by 3.",
+            1 / 5: "The imaginary rounds count in the total too: one of each kind makes 8 in all.",
             1 / 9: "The coin's formula subtracts 2 because a coin has two sides. Here there are "
             "three.",
         },
@@ -210,6 +212,10 @@ EXERCISES = [
             ),
             lambda alpha, beta, counts: (alpha + np.sum(counts), beta + np.count_nonzero(counts)): (
                 r"A count of zero is data too: it brings a factor $e^{-\lambda}$."
+            ),
+            lambda alpha, beta, counts: (alpha + counts, beta + len(counts)): (
+                r"That gives one $\alpha$ for each count. The powers of $\lambda$ multiply, so all "
+                r"the counts add into a single $\alpha$."
             ),
             lambda alpha, beta, counts: (np.sum(counts), len(counts)): (
                 "Those are the likelihood's numbers alone. Add them to the prior's."

@@ -50,6 +50,35 @@ QUESTIONS = [
         params={"mu": 0.8},
     ),
     ChoiceQuestion(
+        name="peak_of_the_log",
+        prompt=r"For the tosses 1, 1, 0, the likelihood $L(\mu)$ is highest at $\mu = 2/3$. Where "
+        r"is $\log L(\mu)$ highest?",
+        options=[
+            Option(
+                r"At $\mu = \log(2/3)$",
+                r"The logarithm is taken of the curve's height. The $\mu$ axis stays as it was.",
+            ),
+            Option(
+                r"At $\mu = 2/3$",
+                "The larger of two numbers has the larger logarithm, so the highest point stays "
+                "the highest. Only its height changes, from 0.148 to −1.91.",
+                correct=True,
+            ),
+            Option(
+                "Near 2/3, but not exactly there",
+                "The logarithm is no approximation. It changes the shape of the curve, but never "
+                "which of two points is the higher.",
+            ),
+            Option(
+                "At an end, because the logarithms are negative",
+                r"They are negative, but nothing is turned upside down. At the ends $L$ is 0, so "
+                r"$\log L$ falls to $-\infty$.",
+            ),
+        ],
+        explorer="likelihood",
+        params={"tosses": "HHT", "mu": 2 / 3, "log": True},
+    ),
+    ChoiceQuestion(
         name="six_or_six_hundred",
         prompt="One coin gives 6 heads in 10 tosses, and another 600 in 1,000. Which result is "
         "stronger evidence that its coin is not fair?",
@@ -76,7 +105,7 @@ QUESTIONS = [
     ),
     NumberQuestion(
         name="halve_the_scatter",
-        prompt="Each class tosses the coin 10 times, and their estimates scatter around the "
+        prompt="Many classes each toss the same coin 10 times, and their MLEs scatter around the "
         "truth. How many tosses would each class need to make the scatter half as wide?",
         answer=40,
         tolerance=0.5,
@@ -114,8 +143,8 @@ QUESTIONS = [
                 "nothing else.",
             ),
             Option(
-                "There is no estimate, because the derivative is not zero at any peak",
-                "A maximum at the end of an interval does not need a zero derivative.",
+                "There is no estimate, because the slope is never zero",
+                "A maximum at the end of an interval does not need a zero slope.",
             ),
         ],
         explorer="likelihood",
@@ -178,6 +207,19 @@ EXERCISES = [
             lambda mu, heads, tails: heads * np.log(mu) + tails * np.log(1 - mu): (
                 r"The formula is right, but at the ends it computes $0 \cdot \log 0$, which NumPy "
                 "calls `nan`. A side that never came up should add nothing."
+            ),
+            lambda mu, heads, tails: (
+                -np.inf if mu in (0, 1) else coin_log_likelihood(mu, heads, tails)
+            ): (
+                r"An end is not always impossible. At $\mu = 1$, heads are certain: only a tail "
+                r"makes $\ell$ fall to $-\infty$."
+            ),
+            lambda mu, heads, tails: 0 if mu in (0, 1) else coin_log_likelihood(mu, heads, tails): (
+                r"At an end, $\ell$ is 0 only if every toss fell on the certain side. One toss on "
+                "the other side is impossible: return `-np.inf`."
+            ),
+            lambda mu, heads, tails: coin_log_likelihood(mu, heads, tails) / np.log(10): (
+                "That is the logarithm to base 10. Use the natural one, `np.log`."
             ),
             lambda mu, heads, tails: coin_log_likelihood(mu, heads, tails) / (heads + tails): (
                 "That is the average over the tosses. The log-likelihood is their sum."
