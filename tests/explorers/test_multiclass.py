@@ -81,6 +81,12 @@ def test_shifting_or_pinning_changes_the_scores_and_no_probability(change):
     assert drawn(explorer).tips[1].get_xydata()[0] == pytest.approx([1, -1], abs=0.02)
 
 
+def test_a_pin_leaves_every_tip_in_view():
+    explorer = explore.softmax_weights([(-4, 2), (4, 2), (0, -4)], pinned="A")
+    scene = drawn(explorer)
+    assert scene.tips[1].get_xdata()[0] == 8 < scene.rows.get_xbound()[1]
+
+
 @pytest.mark.parametrize(
     ("rate", "prior"), [(0.5, None), (20, None), (3, GaussianPrior(0.5)), (300, GaussianPrior(0.1))]
 )

@@ -47,7 +47,7 @@ class ShadedRegions:
             for level, share in DEEPER.items():
                 # The log-odds are concave, so no piece has a hole.
                 for outline in tracer.filled(np.log(level / (1 - level)), np.inf)[0]:
-                    paths.append(Path(outline))
+                    paths.append(Path(np.asarray(outline)))
                     colors.append(tint(CLASS_COLORS[k], share))
         self.fills.set_paths(paths)
         self.fills.set_facecolor(colors)

@@ -170,7 +170,7 @@ class SoftmaxDescent(Scene):
         names = legend_names(sample.class_names, room)
         keys: dict[str, Any] = dict(zip(names, self.points.lines, strict=False))
         tones = sure_keys()
-        if len("".join([*names, *tones])) + KEY_LETTERS * len(tones) <= room:
+        if len("".join([*sample.class_names, *tones])) + KEY_LETTERS * len(tones) <= room:
             keys |= tones
         if role:
             self.curve.best.set(**STYLES[role])

@@ -79,10 +79,13 @@ def move_all(p: Params, w1: float, w2: float) -> Changes:
 
 
 def arrow_outline(tip: Array) -> Array:
-    """An arrow from the origin that stops just short of the marker at `tip`."""
+    """An arrow from the origin that stops just short of the marker at `tip`.
+
+    The unit of length is half the width of the axes.
+    """
     length = float(np.hypot(*tip))
-    end = max(length - 0.22, 0)
-    neck = max(end - 0.5, 0)
+    end = max(length - 0.048, 0)
+    neck = max(end - 0.11, 0)
     along, across = [0, neck, neck, end, neck, neck, 0], [-1, -1, -3.5, 0, 3.5, 1, 1]
     cos, sin = tip / (length or 1)
     outline = np.column_stack([along, np.multiply(across, 0.12 * (end - neck))])
@@ -136,7 +139,6 @@ class SoftmaxWeights(Scene):
         label(self.rows, "w₁", "w₂", "The rows of W")
         label(self.plane, "x₁", "x₂", "The predicted class")
         label(chances, "class", "probability", "At x")
-        self.rows.set(xlim=(-WEIGHT_VIEW, WEIGHT_VIEW), ylim=(-WEIGHT_VIEW, WEIGHT_VIEW))
         self.plane.set(xlim=(-X_VIEW, X_VIEW), ylim=(-X_VIEW, X_VIEW))
         chances.set_ylim(0, 1)
         self.rows.axhline(0, color=FAINT, linewidth=0.8)
@@ -146,7 +148,9 @@ class SoftmaxWeights(Scene):
         self.arrows = [Polygon([(0, 0)], color=c, lw=0, animated=True) for c in CLASS_COLORS[:3]]
         for arrow in self.arrows:
             self.rows.add_artist(arrow)
-        self.tips = [curve(self.rows, f"class {k}", markersize=8, zorder=4) for k in range(3)]
+        self.tips = [
+            curve(self.rows, f"class {k}", markersize=8, zorder=4, clip_on=False) for k in range(3)
+        ]
         self.centre = dot(self.rows, "current", marker="P", markersize=9)
         self.regions = ShadedRegions(self.plane)
         self.badges = [curve(self.plane, f"class {k}", markersize=8) for k in range(3)]
@@ -157,9 +161,14 @@ class SoftmaxWeights(Scene):
 
     def draw(self, p: Params) -> None:
         W = shown_weights(p)
+        reach = WEIGHT_VIEW
+        while np.abs(W[:, 1:]).max() > 1.02 * reach:  # a pin or a shift can carry a tip far out
+            reach *= 2
+        if self.changed("reach", reach):
+            self.rows.set(xlim=(-reach, reach), ylim=(-reach, reach))
         view = X_VIEW * np.array([(-1.0, -1), (1, -1), (1, 1), (-1, 1)])
         for k, row in enumerate(W[:, 1:]):
-            self.arrows[k].set_xy(arrow_outline(row))
+            self.arrows[k].set_xy(arrow_outline(row / reach) * reach)
             self.tips[k].set_data(*row[:, None])
             corners = region(W, k, 0.9 * view)
             self.badges[k].set_data(*(corners.mean(axis=0)[:, None] if len(corners) else ([], [])))
@@ -167,6 +176,7 @@ class SoftmaxWeights(Scene):
         self.centre.set_data(*(W[:, 1:].mean(axis=0)[:, None] if p.pinned == "none" else ([], [])))
         self.regions.set_weights(W)
         self.point.set_data([p.x[0]], [p.x[1]])
+        self.point.set_clip_on(max(map(abs, p.x)) > X_VIEW)
         self.bars.set_heights(softmax(W @ [1, *p.x]))
 
     def handles(self, p: Params) -> list[Handle]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipywidgets
 import numpy as np
+from numpy.typing import NDArray
 
 from ...models.checks import Array
 from ...models.objective import Objective
@@ -62,7 +63,7 @@ def _settles(weights: Array, losses: Array, rate: float) -> bool:
     return bool(np.all(-np.diff(losses[recent]) > promised / 1000 - 1e-8 * (1 + losses[-1])))
 
 
-def accuracy(weights: Array, X: Array, labels: Array) -> Array:
+def accuracy(weights: Array, X: Array, labels: NDArray[np.int64]) -> Array:
     """The share of points whose own class has the highest score, for each W of a stack.
 
     A tie, as at W = 0, counts as a guess among all the classes.

@@ -1,6 +1,9 @@
 """Questions and exercises of the lesson on softmax regression."""
 
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import sigmoid
@@ -113,15 +116,15 @@ QUESTIONS = [
         name="loss_of_one_penguin",
         prompt="A model gives Adelie, Chinstrap and Gentoo the probabilities 0.7, 0.2 and 0.1 for "
         "one penguin. It is a Chinstrap. How much does it add to $J$?",
-        answer=-np.log(0.2),
+        answer=-math.log(0.2),
         tolerance=0.01,
         explanation=r"Only the true class counts: $-\log 0.2 \approx 1.61$.",
         mistakes={
-            -np.log(0.7): "That uses the predicted class. The likelihood uses the true one.",
-            np.log(0.2): r"That is its term of $\ell$. The loss has the opposite sign.",
-            -np.log10(0.2): "Use the natural logarithm, not base 10.",
-            -np.log(0.7 * 0.2 * 0.1): "The indicator is 0 for the other two classes.",
-            -np.log(0.3 * 0.2 * 0.9): "That is the loss of three separate yes-or-no models. "
+            -math.log(0.7): "That uses the predicted class. The likelihood uses the true one.",
+            math.log(0.2): r"That is its term of $\ell$. The loss has the opposite sign.",
+            -math.log10(0.2): "Use the natural logarithm, not base 10.",
+            -math.log(0.7 * 0.2 * 0.1): "The indicator is 0 for the other two classes.",
+            -math.log(0.3 * 0.2 * 0.9): "That is the loss of three separate yes-or-no models. "
             "Softmax has one factor for each penguin.",
             0.8: "That is the probability given to the wrong classes. The loss is minus the "
             "logarithm of what the right one gets.",
@@ -191,7 +194,7 @@ def stable_softmax(Z: Array) -> Array:
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-def cross_entropy_gradient(W: Array, X: Array, y: Array) -> Array:
+def cross_entropy_gradient(W: Array, X: Array, y: NDArray[np.int64]) -> Array:
     """The gradient of J, with the shape of W."""
     Z = X @ W.T
     powers = np.exp(Z - Z.max(axis=1, keepdims=True))
