@@ -71,7 +71,7 @@ class Descent(RunScene):
     presets = {
         "A good step": {"step": LAST},
         "Too small a step": {"learning_rate": 0.05, "step": LAST},
-        "Too large a step": {"learning_rate": 25, "step": LAST},
+        "Too large a step": {"learning_rate": 20, "step": LAST},
         "Unscaled features": {"standardize": False, "step": LAST},
         "A gentle prior": {"prior": True, "step": LAST},
         "A narrow prior": {"prior": True, "prior_scale": 0.1, "step": LAST},
@@ -125,17 +125,17 @@ class Descent(RunScene):
         return Surface(self.objective(p).loss, optimum(self.best(p)), "map" if p.prior else "mle")
 
     @cached(*LOSS)
-    def curvatures(self, p: Params) -> Array:
+    def curvatures(self, p: Params) -> list[float]:
         """The least and the greatest, at the optimum."""
-        return np.linalg.eigvalsh(self.objective(p).hessian(self.best(p).weights))
+        return np.linalg.eigvalsh(self.objective(p).hessian(self.best(p).weights)).tolist()
 
     def stable_below(self, p: Params) -> float:
         """Above 2n over the greatest curvature, each step overshoots by more than the last."""
-        return float(2 * len(self.problem(p).y) / self.curvatures(p)[1])
+        return 2 * len(self.problem(p).y) / self.curvatures(p)[1]
 
     def badly_scaled(self, p: Params) -> bool:
         least, greatest = self.curvatures(p)
-        return not p.standardize and bool(greatest > 10 * least)
+        return not p.standardize and greatest > 10 * least
 
     @cached()
     def run(self, p: Params) -> Run:

@@ -230,7 +230,7 @@ class OptimizerRace(RunScene):
         gaps = sgd.losses - least
         *_, earlier, late = (float(part.mean()) for part in np.array_split(gaps, min(4, len(gaps))))
         if late < 0.7 * earlier:
-            return "SGD is still on its way down, from a few points at a time."
+            return "SGD is still on its way down, one batch at a time."
         if gaps[0] / 10 < late < 2 * (descent.losses[-1] - least):
             return "The step size is so small that descent and SGD both crawl."
         return (
