@@ -126,6 +126,13 @@ def test_names_appear_as_typed(workbench, tmp_path):
     assert {"_no", "$1-$2"} < {text.get_text() for text in figure.legends[0].get_texts()}
 
 
+def test_letters_that_the_font_lacks_raise_no_warning(workbench, survey):
+    bench = workbench(survey.rename(columns={"hours": "時間 h"}), features=["時間 h"])
+    assert label_problems(bench) == []
+    assert bench._scene.weights.names[0].get_text() == "□□ h"
+    assert "Yes: 時間 h" in [row[0] for row in bench._report.weights]
+
+
 @pytest.mark.parametrize(("classes", "features"), [(0, 1), (0, 7), (2, 1), (3, 1), (5, 2), (10, 7)])
 def test_long_names_and_large_numbers_stay_legible(workbench, classes, features):
     random = np.random.default_rng(0)
@@ -143,6 +150,7 @@ def test_a_refused_change_keeps_the_table_and_the_choices(workbench, survey, tmp
     for change, message in [
         ({"data": tmp_path / "broken.csv"}, "Line 3"),
         ({"data": survey[["mark"]]}, "has 1 column"),
+        ({"data": pd.concat({"a": survey}, axis=1)}, "several rows of column names"),
         ({"data": [1, 2]}, "a path or a pandas DataFrame"),
         ({"target": "marks"}, "no column “marks”. It has “student id”"),
         ({"data": None, "features": ["hours"]}, "no column “hours”"),

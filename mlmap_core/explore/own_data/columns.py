@@ -131,7 +131,7 @@ class Variable:
         if self.is_numeric and not 1e-100 < self.values.abs().max() < 1e100:
             return "has numbers too large or too small to square, so change its unit"
         if self.stray_word is not None:
-            cause = f"values such as {quoted(self.stray_word)}" if self.stray_word else "its type"
+            cause = f"values such as {quoted(self.stray_word)}" if self.stray_word else "its dtype"
             return f"looks like numbers, but is text because of {cause}"
         has_many_labels = not self.is_numeric and self.distinct > MAX_CATEGORIES
         if (self.is_id or has_many_labels) and self.holds_dates:
@@ -153,6 +153,8 @@ def most_common_first(labels: pd.Series) -> list[Any]:
 
 
 def variables(table: pd.DataFrame) -> dict[str, Variable]:
+    if table.columns.nlevels > 1:
+        raise ValueError("The table has several rows of column names. Give each column one name.")
     names = [str(name) for name in table.columns]
     if len(names) < 2:
         raise ValueError(

@@ -19,7 +19,7 @@ from ...widgets.scene import Changes, Scene, cached
 from .columns import counted, quoted
 from .design import MODELS, CannotFit, prepare
 from .fits import Estimate, Fits, Progress
-from .labels import abridged, space_ticks
+from .labels import abridged, drawable, space_ticks
 from .parts import FeaturePicker
 from .source import Source, penguin_source
 from .views import MOST_COLORS, PALE, FitPanel, View, view_of
@@ -134,7 +134,8 @@ class Comparison(Scene):
         self.message.set_visible(isinstance(study, str))
         self.figure.legends.clear()
         if isinstance(study, str):
-            self.message.set_text(textwrap.fill(study, 70, max_lines=8, placeholder=" …"))
+            lines = textwrap.wrap(study, 70, max_lines=8, placeholder=" …")
+            self.message.set_text("\n".join(map(drawable, lines)))
             return
         mle_title = "No MLE (last step)" if study.fits.mle.separated else "MLE"
         self.panels[0].set_view(study.view, mle_title, name_y_axis=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from scipy.special import log_softmax
@@ -14,6 +13,7 @@ from ...models import logistic, softmax
 from ...models.checks import Array
 from ...models.gaussian import log_density
 from ...models.objective import with_ones
+from ...models.optimizers import Newton
 from ...models.priors import GaussianPrior, penalty_matrix
 from .columns import quoted
 from .design import Design
@@ -48,6 +48,7 @@ class Fits:
         self._X = with_ones(design.X_train)
         self.target_sd = float(np.std(design.y_train, ddof=1))
         self.noise_sd, self.is_exact = 0.0, False
+        self._start: Array | None = None
         self.mle = self._least_squares() if design.model == "linear" else self._classifier(None)
 
     def map(self, prior_scale: float) -> Estimate:
@@ -89,8 +90,10 @@ class Fits:
             self._progress(f"Fitting the {'MAP' if prior else 'MLE'}: Newton step {steps}")
             return objective.data_hessian(w, X, y)
 
-        result = fit(replace(objective, data_hessian=reporting_hessian))
+        result = fit(replace(objective, data_hessian=reporting_hessian), Newton(start=self._start))
         w = result.weights
+        if prior is None and result.path.stop_reason == "converged":
+            self._start = w  # with many rows or a wide prior, the MAP is a step or two from here
         weights = w[None] if w.ndim == 1 else w[1:] - w[0]
         log_P = log_softmax(class_scores(weights, design.X_test), axis=1)
         return Estimate(
@@ -120,9 +123,9 @@ class Fits:
                 "well. The MLE shown is the smallest of them; the prior makes the MAP unique."
             )
         if mle.separated:
-            runs_away = np.isinf(mle.stderr[:, 1:]).any(axis=0)
-            culprits = list(compress(design.terms, runs_away))
-            which = f" on {quoted(*culprits)}" if 0 < len(culprits) < len(runs_away) else ""
+            errors = zip(design.terms, mle.stderr.T[1:], strict=True)
+            culprits = [term for term, stderr in errors if np.isinf(stderr).any()]
+            which = f" on {quoted(*culprits)}" if 0 < len(culprits) < len(design.terms) else ""
             found.append(
                 "There is no MLE: the features separate some of the training classes, so the "
                 f"likelihood keeps rising as the weights{which} grow. "

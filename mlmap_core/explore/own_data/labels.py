@@ -2,12 +2,18 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from ...drawing.axes import ceiling
 from ...drawing.text import short
+
+
+def drawable(text: str) -> str:
+    """The text with a box for each letter that the font lacks. matplotlib would warn of each."""
+    font = get_font(findfont(FontProperties()))
+    return "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in text)
 
 
 def width(text: str, points: float) -> float:
@@ -18,7 +24,7 @@ def width(text: str, points: float) -> float:
 
 def abridged(name: str, inches: float, points: float = 10) -> str:
     """The name on one line, less its middle if need be: long names often differ only at the end."""
-    text = line = " ".join(name.splitlines())
+    text = line = drawable(" ".join(name.split()))
     kept = min(len(line), 60)
     while kept > 2 and (needed := width(text, points)) > inches:
         kept = max(2, min(kept - 1, int(len(text) * inches / needed)))

@@ -167,10 +167,10 @@ class FitPanel:
             # Tick labels are made afresh at each draw, so the dollar signs are escaped instead.
             names = [abridged(name, 0.76, 9).replace("$", r"\$") for name in classes]
             ax.yaxis.set_major_formatter(FuncFormatter(lambda k, _: names[int(k)]))
+        self._points = np.empty((0, 2))
 
-    def show(self, view: View, estimate: Estimate) -> None:
-        weights, classes = estimate.weights, len(view.design.classes)
-        points = np.column_stack(view.points(weights))
+    def _place_points(self, view: View, points: Array) -> None:
+        self._points, classes = points, len(view.design.classes)
         colors = view.y if 0 < classes <= MOST_COLORS else np.full(len(points), MOST_COLORS - 1)
         for markers, rows in [
             (self.training, ~view.is_held_out),
@@ -180,6 +180,12 @@ class FitPanel:
             for k, line in enumerate(markers.lines):
                 line.set_visible(k in colors)
             markers.lines[-1].set_marker(STYLES["class 4" if classes == 5 else "data"]["marker"])
+
+    def show(self, view: View, estimate: Estimate) -> None:
+        weights = estimate.weights
+        points = np.column_stack(view.points(weights))
+        if not np.array_equal(points, self._points):  # in most views only the fit moves
+            self._place_points(view, points)
         x = np.linspace(*self.ax.get_xbound(), 200)
         y, regions = view.curve(weights, x), view.regions(weights)
         self.line.set_visible(y is not None)
