@@ -75,6 +75,15 @@ def test_the_held_out_score_peaks_near_six_and_above_the_mle():
     assert {design.classes[k] for k in at(0.01).predict(design.X_test)} == {"Adelie"}
 
 
+def test_new_splits_move_the_score_and_can_leave_no_mle():
+    bench, mles = explore.workbench(), []
+    for seed in range(6):
+        mles.append(bench._scene.study(bench.params | {"seed": seed}).fits.mle)
+    bench.close()
+    assert np.ptp([mle.log_likelihood for mle in mles if not mle.separated]) > 3
+    assert any(mle.separated for mle in mles)
+
+
 @pytest.mark.filterwarnings("ignore:Setting penalty=None")
 def test_the_table_of_settings():
     Z, mass, tau = scaled(TRAIN)[NUMERIC[:3]], ROWS["body_mass_g"] / 1000, 0.05

@@ -57,8 +57,8 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="widening_the_prior",
-        prompt=r"The prior scale $\tau$ grows from 0.01 to 100. What does the MAP's log-likelihood "
-        "on the held-out penguins do?",
+        prompt=r"We predict a penguin's species from its bill. As the prior scale $\tau$ grows "
+        "from 0.01 to 100, what does the MAP's log-likelihood on the held-out birds do?",
         options=[
             Option(
                 "It rises all the way",
