@@ -102,8 +102,8 @@ class Likelihood(Scene):
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
         return {
             "Toss once": functools.partial(toss, 1),
-            "Toss 10 times": functools.partial(toss, 10),
-            "Clear tosses": lambda p: {"heads": 0, "tails": 0, "seed": p.seed + 1},
+            "Toss 10": functools.partial(toss, 10),
+            "Clear": lambda p: {"heads": 0, "tails": 0, "seed": p.seed + 1},
             "Go to the MLE": lambda p: {"mu": p.mu if mle(p) is None else mle(p)},
         }
 
