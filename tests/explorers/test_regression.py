@@ -197,7 +197,12 @@ def test_the_polynomial_presets_do_what_they_say():
         assert shown(explorer, "MAP held out") > 2 * right
     explorer.preset("More weights than points")
     assert "MLE: not unique" in explorer.readout and "close to its lowest" in explorer.readout
-    for degree, verdict in [(1, "underfits"), (3, "close to its lowest"), (9, "overfits")]:
+    for degree, verdict in [
+        (1, "underfits"),
+        (3, "its lowest"),
+        (7, "its lowest"),
+        (9, "overfits"),
+    ]:
         explorer.set(prior=False, degree=degree)
         assert verdict in explorer.readout
 

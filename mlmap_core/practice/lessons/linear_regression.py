@@ -71,8 +71,8 @@ QUESTIONS = [
             ),
             Option(
                 "Different values, but at the same line",
-                r"$-\ell$ is RSS times a positive number, plus a constant. The min differs, and "
-                "the argmin agrees.",
+                r"$-\ell$ is RSS times a positive number, plus a constant. That changes how low "
+                "the minimum is, but not where it is.",
                 correct=True,
             ),
         ],
@@ -81,27 +81,27 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="which_arrow_is_w",
-        prompt=r"The map shows the prediction $w^\top x + b$, darker where it is higher. Which "
-        "arrow has the direction of $w$?",
+        prompt=r"Four arrows, A to D, lie on the map of the prediction $w^\top x + b$. Which has "
+        "the direction of $w$?",
         options=[
             Option(
-                "A, straight downhill",
+                "The arrow that points straight downhill",
                 r"That is $-w$. A step along $w$ adds $w^\top w$ to the prediction, which is "
                 "positive.",
             ),
             Option(
-                "B, along a level line",
+                "The arrow along a level line",
                 r"Along a level line the prediction does not change, so the step $v$ has "
                 r"$w^\top v = 0$. B is at right angles to $w$.",
             ),
             Option(
-                "C, straight uphill",
+                "The arrow that points straight uphill",
                 r"$w$ is the gradient of $w^\top x + b$. It crosses the level lines at right "
                 "angles, towards higher predictions.",
                 correct=True,
             ),
             Option(
-                "D, uphill on a slant",
+                "The arrow that climbs on a slant",
                 r"D climbs, but so does any arrow within 90° of $w$. Part of D is spent along the "
                 "level lines, and no part of $w$ is.",
             ),
@@ -241,9 +241,9 @@ EXERCISES = [
             lambda X, y: _rss_over(X, y, len(y) - 1): (
                 "The weights are right, but the MLE of the variance divides by $n$, not $n - 1$."
             ),
-            lambda X, y: _rss_over(
-                X, y, 1
-            ): "The weights are right, but that is RSS. Divide by $n$.",
+            lambda X, y: _rss_over(X, y, 1): (
+                "The weights are right, but that is RSS. The variance is RSS divided by $n$."
+            ),
             lambda X, y: (least_squares(X, y)[0], least_squares(X, y)[1] ** 0.5): (
                 r"The weights are right, but that is $\sigma$. Return the variance $\sigma^2$."
             ),
