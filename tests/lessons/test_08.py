@@ -80,9 +80,6 @@ def test_what_to_try_in_the_descent():
         assert shown(explorer, "loss J") == pytest.approx(23.95, abs=0.03)
         sizes.add(shown(explorer, "‖W‖"))
     assert len(sizes) == 4
-    explorer.preset(QUESTIONS["two_starts"].preset)
-    explorer.set(**QUESTIONS["two_starts"].params)
-    assert "has reached its lowest value" in explorer.readout
 
 
 def test_four_measurements_separate_the_penguins():

@@ -14,25 +14,25 @@ QUESTIONS = [
     ChoiceQuestion(
         name="raise_one_score",
         prompt="Classes A, B and C have the scores 2, 1 and −1. You raise B's score to 3. What "
-        "happens to the probability of A?",
+        "happens to the probability of class A?",
         options=[
             Option(
-                "It stays, since A's score has not changed",
+                "It stays, since its own score has not changed",
                 "That would hold if each class had a sigmoid of its own. In softmax, all the "
                 "classes share one denominator.",
             ),
             Option(
-                "It falls, but stays above 0.5, since A's score is positive",
+                "It falls, but stays above 0.5, since its score is positive",
                 "The sign matters to a sigmoid. Softmax only compares the scores with one "
-                "another, and B's is now the highest.",
+                "another, and class B's is now the highest.",
             ),
             Option(
                 "It falls below 0.5",
-                "B's larger $e^z$ enters every denominator. A drops from 0.705 to 0.265.",
+                "The larger $e^z$ enters every denominator. Class A drops from 0.705 to 0.265.",
                 correct=True,
             ),
             Option(
-                "It falls to 0, since B now wins",
+                "It falls to 0, since class B now wins",
                 "That is the hard maximum. Every $e^z$ is positive, so softmax leaves each class "
                 "a share.",
             ),
@@ -56,9 +56,9 @@ QUESTIONS = [
                 correct=True,
             ),
             Option(
-                "A's rises, since the exponential favours large scores",
+                "The highest rises, since the exponential favours large scores",
                 "$e^5$ gains the most, but all three grow by the same factor. Multiplying the "
-                "scores by 3 would favour A.",
+                "scores by 3 would favour the highest.",
             ),
             Option(
                 "All three rise",
@@ -156,9 +156,6 @@ QUESTIONS = [
                 "A convex loss has no false bottom: every local minimum is a global one.",
             ),
         ],
-        explorer="softmax_descent",
-        preset="A larger step",
-        params={"seed": 2, "step": 300},
     ),
     ChoiceQuestion(
         name="middle_of_a_zero",
