@@ -12,10 +12,11 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="postBuild is a bash scr
 
 
 def post_build(prefix, *, pip_status):
-    python = prefix / "python"
+    python = prefix / "bin" / "python"
+    python.parent.mkdir()
     python.write_text(f'#!/bin/sh\n[ "$2" != pip ] || exit {pip_status}\n')
     python.chmod(0o755)
-    environment = {"PATH": f"{prefix}:{os.environ['PATH']}", "NB_PYTHON_PREFIX": str(prefix)}
+    environment = {"PATH": os.defpath, "NB_PYTHON_PREFIX": str(prefix)}
     return subprocess.run(["./binder/postBuild"], cwd=REPOSITORY, env=environment).returncode
 
 
