@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 import warnings
 import zipfile
 from collections import Counter
@@ -51,7 +52,8 @@ def text_rows(data: bytes, encoding: str | None) -> tuple[list[Row], str]:
             if reader.line_num > start + 1:  # A stray quote would swallow the rows below it.
                 record = lines[start : reader.line_num]
                 next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
-            if any(cells := [cell.strip() for cell in cells]):
+            # Cells often repeat, and sharing them saves a large file hundreds of megabytes.
+            if any(cells := [sys.intern(cell.strip()) for cell in cells]):
                 rows.append(Row(start + 1, cells))
             start = reader.line_num
     except csv.Error:
