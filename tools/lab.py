@@ -45,6 +45,8 @@ CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 SESSION = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+# anywidget's complaint on a busy machine. Our widgets recover: see widgets/web/slow_start.js.
+SLOW_START = "[anywidget] Failed to initialize model."
 ERROR_OUTPUTS = (
     '.jp-OutputArea-output[data-mime-type="application/vnd.jupyter.stderr"],'
     '.jp-OutputArea-output[data-mime-type="application/vnd.jupyter.error"],'
@@ -156,7 +158,11 @@ def open_notebook(
         if urlsplit(url).hostname not in (None, "127.0.0.1"):
             tab.outside_requests.append(url)
 
-    page.on("pageerror", lambda error: tab.page_errors.append(error.stack or error.message))
+    def note_error(error: PlaywrightError) -> None:
+        if error.message != SLOW_START:
+            tab.page_errors.append(error.stack or error.message)
+
+    page.on("pageerror", note_error)
     page.on("request", lambda request: note_request(request.url))
     try:
         page.goto(server.url(f"lab/workspaces/{secrets.token_hex(4)}/tree/{quote(name)}"))

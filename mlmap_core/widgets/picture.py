@@ -8,24 +8,23 @@ from __future__ import annotations
 
 from typing import Any
 
-import anywidget
 import ipywidgets
 import traitlets
 
-from .assets import read_web
 from .params import Params
 from .state import State
+from .web_widget import WebWidget, read_web
 
 POSTER_WIDTH = 960
 SHARP_QUALITY = 90
 WIDEST_MOVING = 2200  # past this, a frame in motion is drawn at half size, and sharp at rest
 
 
-class Picture(anywidget.AnyWidget):
+class Picture(WebWidget):
     """A canvas with its handles, player, readout and download buttons."""
 
     _esm = read_web(
-        *("dom.js", "kernel.js", "link.js", "sliders.js", "handles.js"),
+        *("dom.js", "slow_start.js", "kernel.js", "link.js", "sliders.js", "handles.js"),
         *("player.js", "readout.js", "view.js", "picture.js"),
     )
     _css = read_web("explorer.css")

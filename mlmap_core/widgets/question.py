@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-import anywidget
 import traitlets
 
-from mlmap_core.widgets.assets import read_web
 from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.question_text import to_html, to_markdown
+from mlmap_core.widgets.web_widget import WebWidget, read_web
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,8 @@ class Marking:
     explanations: Sequence[str]
 
 
-class QuestionCard(anywidget.AnyWidget):
-    _esm = read_web("dom.js", "kernel.js", "poll.js", "question.js")
+class QuestionCard(WebWidget):
+    _esm = read_web("dom.js", "slow_start.js", "kernel.js", "poll.js", "question.js")
     _css = read_web("question.css")
 
     prompt = traitlets.Unicode().tag(sync=True)

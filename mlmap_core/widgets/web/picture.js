@@ -119,6 +119,7 @@ export default () => {
   let picture;
   return {
     initialize({ model }) {
+      initialize({ model });
       picture = new Picture(model);
       silenceEchoes(model).catch(console.error);
       return () => picture.inbox.then(() => picture.frame.bitmap?.close());
