@@ -41,6 +41,9 @@ OPEN_NOTEBOOKS = 2
 CORE_LOAD = 0.5
 CLASS_SIZES = (30, 300, 3000)
 
+# A student who waits for the others reads nothing, so the server's pings would go unanswered.
+NO_PINGS = "--ServerApp.tornado_settings={'ws_ping_interval': 0}"
+
 Message = dict[str, Any]
 
 
@@ -203,7 +206,7 @@ def classroom(size: int, lesson: str) -> Iterator[list[Student]]:
     with contextlib.ExitStack() as stack:
         students = []
         for _ in range(size):
-            students.append(Student(stack.enter_context(jupyter_lab())))
+            students.append(Student(stack.enter_context(jupyter_lab(options=[NO_PINGS]))))
             stack.callback(students[-1].socket.close)
         with ThreadPoolExecutor(size) as pool:
             seconds = median(pool.map(lambda student: student.run_all(lesson), students))
