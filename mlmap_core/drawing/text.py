@@ -22,7 +22,8 @@ def significant(value: float, digits: int = 3) -> str:
         return fixed(value, 0)
     if abs(value) < 1e-4:
         return scientific(value, digits)
-    return fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value)))))
+    power = int(f"{value:.{digits - 1}e}".partition("e")[2])  # after rounding: 0.0999 is 0.10
+    return fixed(value, max(0, digits - 1 - power))
 
 
 def scientific(value: float, digits: int = 3) -> str:

@@ -27,7 +27,7 @@ def loss(w: Array, X: Array, y: Array) -> Array:
     # Each term is log(1 + e⁻ᵐ), where the margin m is z for label 1 and −z for label 0.
     # Written this way, the exponent is never positive, so nothing overflows.
     margin = (2 * y - 1) * (w @ X.T)
-    return np.sum(np.maximum(-margin, 0) + np.log1p(np.exp(-np.abs(margin))), axis=-1)
+    return (np.maximum(-margin, 0) + np.log1p(np.exp(-np.abs(margin)))).sum(axis=-1)
 
 
 def gradient(w: Array, X: Array, y: Array) -> Array:

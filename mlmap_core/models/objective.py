@@ -53,6 +53,8 @@ class Objective:
 
     def loss(self, w: Array) -> Array:
         """J(w). For linear and logistic, a whole grid of weights (..., p) gives (...)."""
+        if not self.has_prior:
+            return self.data_loss(w, self.X, self.y)
         own_axes = tuple(range(-len(self.shape), 0))
         prior_term = 0.5 * np.sum((w @ self.penalty.T) ** 2, axis=own_axes)
         return self.data_loss(w, self.X, self.y) + prior_term

@@ -93,11 +93,11 @@ class SGD(Optimizer):
     def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
         n = len(objective.X)
         random = np.random.default_rng(self.seed)
-        queue = random.permutation(n)
+        queue, size = random.permutation(n), min(self.batch_size, n)
         while True:
-            if len(queue) < min(self.batch_size, n):
+            if len(queue) < size:
                 queue = np.append(queue, random.permutation(n))
-            batch, queue = np.split(queue, [min(self.batch_size, n)])
+            batch, queue = queue[:size], queue[size:]
             w = w - self.learning_rate * objective.gradient(w, batch) / n
             yield w
 

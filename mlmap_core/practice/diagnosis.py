@@ -36,6 +36,13 @@ class Verdict:
 def diagnose(exercise: Exercise, function: Function) -> Verdict:
     trials = [_try(exercise, function, case) for case in exercise.cases]
     if all(trial.passed for trial in trials):
+        overflowed = [trial for trial in trials if trial.actual.overflowed]
+        if overflowed and not exercise.allow_overflow:
+            message = (
+                "The results are right, but only by luck: a number overflows on the way. "
+                "`np.exp` gives `inf` for anything above 710."
+            )
+            return Verdict("not yet", message, overflowed[0])
         return Verdict("solved", _praise(trials))
     if all(_is_blank(function, trial.actual) for trial in trials):
         return Verdict("not started", "Put your code in place of `...` and run the cell again.")
@@ -92,7 +99,7 @@ def _praise(trials: list[Trial]) -> str:
 def _is_blank(function: Function, outcome: Outcome) -> bool:
     if isinstance(outcome.error, NotImplementedError) or outcome.value is ...:
         return True
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+    idle = {"RESUME", "NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "RETURN_CONST", "RETURN_VALUE"}
     return (
         outcome.value is None
         and outcome.error is None

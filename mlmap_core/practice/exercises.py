@@ -21,6 +21,7 @@ class Exercise:
     accept     For an exercise with many right answers. It is called as `accept(result, *case)`
                in place of comparing with `solution`, and returns None or what is wrong.
     tolerance  The relative error allowed.
+    allow_overflow  Whether right results pass although NumPy warned of an overflow on the way.
     """
 
     solution: Function
@@ -29,6 +30,7 @@ class Exercise:
     mistakes: Mapping[Function, str] = field(default_factory=dict)
     accept: Callable[..., str | None] | None = None
     tolerance: float = 1e-6
+    allow_overflow: bool = True
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier():

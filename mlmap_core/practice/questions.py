@@ -85,4 +85,4 @@ class NumberQuestion(Question):
 
     def is_close(self, value: float, target: float) -> bool:
         # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.
-        return abs(value - target) <= self.tolerance + 1e-9 * abs(target)
+        return bool(abs(value - target) <= self.tolerance + 1e-9 * abs(target))

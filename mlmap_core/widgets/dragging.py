@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,24 +13,34 @@ from matplotlib.transforms import Transform
 from .scene import Changes, Handle
 
 
-def describe(handle: Handle) -> dict[str, Any]:
-    """What the browser needs to show a handle."""
-    left, top = place(handle)
-    return {
-        "label": handle.label,
-        "left": round(left, 4),
-        "top": round(top, 4),
-        "along": handle.along,
-        "minor": handle.minor,
-    }
+def describe(handles: Sequence[Handle]) -> list[dict[str, Any]]:
+    """What the browser needs to show the handles."""
+    by_axes = itertools.groupby(handles, lambda handle: handle.ax)
+    places = [spot for _, group in by_axes for spot in _places(list(group))]
+    return [
+        {
+            "label": handle.label,
+            "left": round(left, 4),
+            "top": round(top, 4),
+            "along": handle.along,
+            "minor": handle.minor,
+        }
+        for handle, (left, top) in zip(handles, places, strict=True)
+    ]
 
 
 def place(handle: Handle) -> tuple[float, float]:
     """A handle that is out of view waits at the edge of its axes, where it can still be reached."""
-    x, y = np.nan_to_num([handle.x, handle.y])
-    inside = np.clip(x, *handle.ax.get_xbound()), np.clip(y, *handle.ax.get_ybound())
-    left, bottom = _data_to_picture(handle).transform(inside)
-    return float(left), float(1 - bottom)
+    return _places([handle])[0]
+
+
+def _places(handles: Sequence[Handle]) -> list[tuple[float, float]]:
+    """For handles on the same axes. One transform serves them all, which is far quicker."""
+    ax = handles[0].ax
+    spots = np.nan_to_num([(handle.x, handle.y) for handle in handles])
+    inside = np.clip(spots, *zip(ax.get_xbound(), ax.get_ybound(), strict=True))
+    on_picture = _data_to_picture(handles[0]).transform(inside)
+    return [(left, 1 - bottom) for left, bottom in on_picture.tolist()]
 
 
 def drop(handle: Handle, left: float, top: float) -> Changes:

@@ -116,6 +116,11 @@ class Scene:
         return {}
 
 
+def next_seed(p: Params) -> Changes:
+    """What a "New sample" button does."""
+    return {"seed": p.seed + 1}
+
+
 SceneT = TypeVar("SceneT", bound=Scene)
 ResultT = TypeVar("ResultT")
 SceneMethod = Callable[[SceneT, Params], ResultT]

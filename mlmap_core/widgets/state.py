@@ -99,7 +99,7 @@ class State:
             "width": width,
             "numbers": list(self.scene.numbers(params).items()),
             "sentence": self.scene.describe(params),
-            "handles": [dragging.describe(handle) for handle in self.scene.handles(params)],
+            "handles": dragging.describe(self.scene.handles(params)),
             "call": self.call(params),
         }
         if self.animated:

@@ -51,10 +51,6 @@ def run_cell(tab, index, code, wait=True):
     )
 
 
-def call(explorer):
-    return explorer.locator(".mlmap-call").text_content()
-
-
 def settle(explorer):
     """Wait until the picture is at full resolution and has stopped changing."""
     explorer.locator("canvas").evaluate("""async canvas => {
@@ -74,12 +70,16 @@ def settle(explorer):
 def assert_shows_its_call(explorer):
     """The pixels and the sentence are those of a fresh explorer made by the call on display."""
     settle(explorer)
-    url = explorer.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+    url, code, sentence = explorer.evaluate("""root => [
+      root.querySelector('canvas').toDataURL(),
+      root.querySelector('.mlmap-call').textContent,
+      root.querySelector('.mlmap-sentence').textContent,
+    ]""")
     shown = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
-    fresh = eval(call(explorer))
+    fresh = eval(code)
     difference = np.abs(np.asarray(shown, int) - np.asarray(picture(fresh, shown.width), int))
     assert (difference.max(axis=2) > 80).sum() < 20  # JPEG is close; a moved line is not
-    assert explorer.locator(".mlmap-sentence").text_content() in fresh.readout
+    assert sentence in fresh.readout
     return fresh.params
 
 
@@ -106,6 +106,7 @@ def test_a_slider_drag_ends_on_the_right_frame_and_nothing_moves(show):
     assert params.alpha == pytest.approx(float(slider.get_attribute("aria-valuenow")))
     assert params.alpha > 5
     assert params.beta == 9.25  # between two positions of its slider, and left so
+    expect(explorer.get_by_label("prior β, as a number")).to_have_text("9.25")
     assert explorer.locator("canvas").bounding_box() == place
     assert f"{(5 + params.alpha) / (17.25 + params.alpha):.4f}" in explorer.get_by_role(
         "img"
@@ -165,9 +166,9 @@ def test_play_pause_step_scrub_and_a_change_in_mid_play(show):
 
 
 def test_downloads_and_the_call(show):
-    explorer = show("explore.coin_stream(seed=3)")
+    explorer = show("explore.coin_stream(seed=5)")
     explorer.get_by_role("button", name="Show the call").click()
-    expect(explorer.get_by_text("explore.coin_stream(seed=3)")).to_be_visible()
+    expect(explorer.get_by_text("explore.coin_stream(seed=5)")).to_be_visible()
     for kind in ("PNG", "GIF"):
         with explorer.page.expect_download() as download:
             explorer.get_by_role("button", name=kind).click()
@@ -209,21 +210,62 @@ def test_two_views_agree_and_running_again_leaks_nothing(show, shared_tab):
     assert assert_shows_its_call(views.last) == params
 
 
-def test_dragging_while_another_cell_draws_mathtext_is_safe(show, shared_tab):
-    explorer = show("shown = explore.mle_vs_map(); shown")
-    busy = r"""import time, matplotlib.figure
-end = time.monotonic() + 40
-while shown.params.heads < 40 and time.monotonic() < end:
-    figure = matplotlib.figure.Figure()
-    figure.suptitle(rf"$\frac{{\mu}}{{{time.monotonic()}}}$")
-    figure.draw_without_rendering()
-    explore.beta_prior().close()
-print("saw the drag" if shown.params.heads >= 40 else "timed out")"""
+def test_a_drag_while_another_cell_runs_is_drawn_when_that_cell_ends(show, shared_tab, tmp_path):
+    explorer, flag = show("explore.mle_vs_map()"), tmp_path / "dragged"
+    busy = f"import os, time\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.05)"
     run_cell(shared_tab, 1, busy, wait=False)
     drag(explorer.get_by_role("slider", name="heads"), 400)
-    expect(shared_tab.page.locator(".jp-OutputArea pre").last).to_have_text("saw the drag\n")
-    assert assert_shows_its_call(explorer).heads == 50
+    flag.touch()
+    expect(explorer.locator(".mlmap-call")).to_contain_text("heads=50")
+    assert_shows_its_call(explorer)
+
+
+def test_dragging_while_another_thread_draws_is_safe(show, shared_tab):
+    """Some versions of Jupyter run callbacks beside a running cell, as this thread does."""
+    explorer = show(r"""
+import concurrent.futures, matplotlib.figure
+shown, other = explore.mle_vs_map(), explore.beta_prior()
+
+def draw_until_dragged(drawn=0):
+    while shown.params.heads < 50 and shown.comm:
+        drawn += 1
+        figure = matplotlib.figure.Figure()
+        figure.suptitle(rf"$\frac{{\mu}}{{{drawn}}}$")
+        figure.draw_without_rendering()
+        other.set(alpha=1 + drawn % 9)
+    return drawn
+
+drawing = concurrent.futures.ThreadPoolExecutor().submit(draw_until_dragged)
+shown""")
+    drag(explorer.get_by_role("slider", name="heads"), 400)
+    expect(explorer.locator(".mlmap-call")).to_contain_text("heads=50")
+    assert_shows_its_call(explorer)
+    run_cell(shared_tab, 1, "print('drew', drawing.result() > 0)")
+    expect(shared_tab.page.locator(".jp-OutputArea pre").last).to_have_text("drew True\n")
     assert shared_tab.problems() == []
+
+
+# anywidget imports a widget's code from a URL that it makes. This makes the import slow.
+STALL = """
+const {createObjectURL} = URL, type = 'text/javascript';
+const pause = 'await new Promise(resolve => setTimeout(resolve, 2200));';
+URL.createObjectURL = blob =>
+  createObjectURL(blob.type === type ? new Blob([pause, blob], {type}) : blob);
+"""
+
+
+def test_widgets_that_are_slow_to_start_still_answer(open_cells):
+    question = "from mlmap_core import practice\npractice.question('four_heads')"
+    tab = open_cells([IMPORT + "explore.mle_vs_map()", question], run=False, init_script=STALL)
+    with tab.page.expect_event("pageerror", lambda error: error.message == lab.SLOW_START):
+        tab.run_all()
+    explorer = tab.page.locator(".mlmap-explorer")
+    drag(explorer.get_by_role("slider", name="heads"), 400)
+    expect(explorer.locator(".mlmap-call")).to_contain_text("heads=50")
+    card = tab.page.locator(".mlmap-question")
+    card.get_by_role("button", name="There is no estimate").click()
+    card.page.keyboard.press("Enter")
+    expect(card).to_contain_text("It is A.")
 
 
 @pytest.mark.parametrize(("theme", "width"), [("dark", 768), ("light", 1400)])
@@ -256,7 +298,7 @@ def test_on_a_stock_server_it_works_and_outlives_its_kernel(chromium):
           kernel._ws.close(4000);
         }}""")
         expect(notice).to_be_visible()
-        tab.page.evaluate(f"{kernel}._createSocket = connect; {kernel}.reconnect()")
+        tab.page.evaluate(f"Object.assign({kernel}, {{_createSocket: connect}}).reconnect()")
         expect(notice).to_be_hidden()
         drag(explorer.get_by_role("slider", name="heads"), 40)
         assert assert_shows_its_call(explorer).heads > 6

@@ -68,7 +68,6 @@ def test_a_reload_is_live_until_the_kernel_is_restarted(saved):
 
     saved.page.evaluate(f"{lab.SESSION}.kernel.restart()")
     saved.page.reload()
-    saved.page_errors.clear()  # the page that was open during the restart is not the subject
     expect_fallbacks(saved)
 
 

@@ -2,6 +2,7 @@ import json
 import re
 
 import ipywidgets
+import numpy as np
 import pytest
 
 import mlmap_core as mm
@@ -47,7 +48,7 @@ def sent_to_browser(widget):
     data, _ = widget._repr_mimebundle_()
     del data["application/vnd.jupyter.widget-view+json"]
     state = widget._card.get_state()
-    del state["layout"]
+    del state["layout"], state["own_id"]
     return json.dumps([data, state])
 
 
@@ -81,6 +82,10 @@ def test_a_number_may_be_typed_in_many_ways(typed, commit):
 def test_both_roundings_of_a_half_pass_and_the_next_fails(commit):
     marks = [commit(ask_number(0.125), t)["result"]["correct"] for t in ("0.12", "0.13", "0.131")]
     assert marks == [True, True, False]
+
+
+def test_an_answer_computed_with_numpy_gives_a_result_that_can_be_sent(commit):
+    assert commit(ask_number(np.float64(0.5)), "0.5")["result"]["correct"] is True
 
 
 def test_only_a_known_wrong_number_gets_its_own_explanation(commit):

@@ -180,6 +180,11 @@ def test_a_harmless_overflow_passes_with_a_remark(said):
     assert "is solved" in text and "overflow" in text
 
 
+def test_an_exercise_about_overflow_does_not_pass_one(said):
+    text = said("stable_sigmoid", lambda z: 1 / (1 + np.exp(-z)))
+    assert "only by luck" in text and "is solved" not in text
+
+
 def test_a_changed_argument_does_not_spoil_the_next_check(said):
     assert said("row_shares", in_place) == said("row_shares", in_place)
 

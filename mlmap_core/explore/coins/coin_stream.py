@@ -22,7 +22,7 @@ from ...models.checks import Array
 from ...widgets.controls import choice, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Scene, cached
+from ...widgets.scene import Changes, Scene, cached, next_seed
 from . import densities
 from .band import Band
 
@@ -92,7 +92,7 @@ class CoinStream(Scene):
         }
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        return {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {"New sample": next_seed}
 
     def steps(self, p: Params) -> list[int]:
         return frame_steps(p.n)

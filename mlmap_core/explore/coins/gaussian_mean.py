@@ -18,7 +18,7 @@ from ...models.gaussian import Gaussian
 from ...widgets.controls import log_slider, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Handle, Scene
+from ...widgets.scene import Changes, Handle, Scene, next_seed
 from .bars import Bars
 from .densities import estimate_text
 from .overlay import Overlay
@@ -87,7 +87,7 @@ class GaussianMean(Scene):
         }
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        return {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {"New sample": next_seed}
 
     def disabled(self, p: Params) -> list[str]:
         return [] if p.n else ["sample_mean", "noise_sd"]

@@ -19,7 +19,7 @@ from ...models.risk import heads_probabilities
 from ...widgets.controls import slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Scene, cached
+from ...widgets.scene import Changes, Scene, cached, next_seed
 from .bars import Bars
 
 CLASSES, SHOWN = 1000, 6
@@ -51,7 +51,7 @@ class SamplingDistribution(Scene):
         }
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        return {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {"New sample": next_seed}
 
     @cached()
     def heads(self, p: Params) -> NDArray[np.intp]:

@@ -24,7 +24,7 @@ from ...models.priors import GaussianPrior
 from ...widgets.controls import choice, log_slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Scene, cached
+from ...widgets.scene import Changes, Scene, cached, next_seed
 from .descent_data import SAMPLES, Standardized
 from .regions import ShadedRegions, borders, sure_keys, winning_polygons
 from .training import TOO_LARGE, accuracy, descend, prior_controls, prior_of
@@ -99,7 +99,7 @@ class SoftmaxDescent(Scene):
         return [] if p.prior else ["prior_scale"]
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        return {"New start": lambda p: {"seed": p.seed + 1}}
+        return {"New start": next_seed}
 
     def data(self, p: Params) -> Standardized:
         return self._data(Params({"data": p.get("data")}))

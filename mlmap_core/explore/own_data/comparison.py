@@ -15,7 +15,7 @@ from ...drawing.style import INK, STYLES
 from ...drawing.text import fixed, significant
 from ...widgets.controls import choice, log_slider
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Scene, cached
+from ...widgets.scene import Changes, Scene, cached, next_seed
 from .columns import counted, quoted
 from .design import MODELS, CannotFit, prepare
 from .fits import Estimate, Fits, Progress
@@ -64,7 +64,7 @@ class Comparison(Scene):
         }
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        return {"New split": lambda p: {"seed": p.seed + 1}}
+        return {"New split": next_seed}
 
     @cached_property
     def _penguins(self) -> Source:

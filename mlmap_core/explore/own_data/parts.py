@@ -2,21 +2,20 @@
 
 from pathlib import Path
 
-import anywidget
 import ipywidgets
 import traitlets
 
-from ...widgets.picture import read_web
+from ...widgets.web_widget import WebWidget, read_web
 from .source import UPLOAD_LIMIT
 
 WEB = Path(__file__).with_name("web")
 
 
 def _module(name: str) -> str:
-    return read_web("dom.js") + (WEB / name).read_text(encoding="utf-8")
+    return read_web("dom.js", "slow_start.js") + (WEB / name).read_text(encoding="utf-8")
 
 
-class TableChooser(anywidget.AnyWidget):
+class TableChooser(WebWidget):
     """Sends {name, size} with a file's bytes, or {path}.
 
     Unlike the stock widgets, it holds back a file that is too large, and can send one path twice.
@@ -27,7 +26,7 @@ class TableChooser(anywidget.AnyWidget):
     path = traitlets.Unicode().tag(sync=True)
 
 
-class FeaturePicker(anywidget.AnyWidget, ipywidgets.ValueWidget):
+class FeaturePicker(WebWidget, ipywidgets.ValueWidget):
     """A checkbox for each column, in one widget however wide the table is."""
 
     _esm = _module("features.js")
@@ -39,7 +38,7 @@ class FeaturePicker(anywidget.AnyWidget, ipywidgets.ValueWidget):
         super().__init__(_dom_classes=["mlmap-features"])
 
 
-class Report(anywidget.AnyWidget):
+class Report(WebWidget):
     """What was done, every weight, and the code: one at a time, under a row of buttons."""
 
     _esm = _module("report.js")

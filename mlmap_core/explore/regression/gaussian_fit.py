@@ -18,7 +18,7 @@ from ...models.gaussian import log_density
 from ...widgets.controls import slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Handle, cached
+from ...widgets.scene import Changes, Handle, cached, next_seed
 from ..linked import LinkedScene, Surface, Window
 from .guessing import Dial, Guess, GuessingScene
 from .strokes import uprights
@@ -70,7 +70,7 @@ class GaussianFit(GuessingScene, LinkedScene):
         return super().controls() | ({} if self.own else {"n": slider("points n", 1, 100, 1)})
 
     def buttons(self) -> dict[str, Any]:
-        return {} if self.own else {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {} if self.own else {"New sample": next_seed}
 
     @cached("n", "seed")
     def data(self, p: Params) -> Array:

@@ -19,7 +19,7 @@ from ...models.linear import least_squares
 from ...widgets.controls import slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Handle, Scene, cached
+from ...widgets.scene import Changes, Handle, Scene, cached, next_seed
 
 REACH = 10.0  # how far the outlier can go, in units of σ
 # Both lines are MLEs, so this is the MLE's colour, darker.
@@ -81,7 +81,7 @@ class NoiseModel(Scene):
         } | ({} if self.own else {"n": slider("points n", 4, 60, 1)})
 
     def buttons(self) -> dict[str, Any]:
-        return {} if self.own else {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {} if self.own else {"New sample": next_seed}
 
     @cached("n", "seed")
     def others(self, p: Params) -> tuple[Array, Array, Array]:

@@ -20,7 +20,7 @@ from ...models.checks import Array
 from ...widgets.controls import checkbox, log_slider, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Handle, Scene, cached
+from ...widgets.scene import Handle, Scene, cached, next_seed
 from .polynomials import Polynomials
 
 DEGREES = np.arange(1, 13)
@@ -87,7 +87,7 @@ class PolynomialPrior(Scene):
         } | ({} if self.own else {"n": slider("points n", 4, 80, 1)})
 
     def buttons(self) -> dict[str, Any]:
-        return {"New split" if self.own else "New sample": lambda p: {"seed": p.seed + 1}}
+        return {"New split" if self.own else "New sample": next_seed}
 
     def disabled(self, p: Params) -> list[str]:
         return [] if p.prior else ["prior_scale", *(["noise_sd"] if self.own else [])]

@@ -23,7 +23,7 @@ from ...models.linear import least_squares
 from ...widgets.controls import checkbox, slider
 from ...widgets.explorer import Explorer
 from ...widgets.params import Params
-from ...widgets.scene import Changes, Handle, Scene, cached
+from ...widgets.scene import Changes, Handle, Scene, cached, next_seed
 from .lettering import lettering
 from .plane_view import FLATTENING, SQUARE, arrows, bands, camera, lifted, projection
 from .strokes import strokes
@@ -94,7 +94,7 @@ class RegressionPlane(Scene):
         return view | ({} if self.own else toy) | {"show_w": checkbox("Show w")}
 
     def buttons(self) -> dict[str, Any]:
-        return {} if self.own else {"New sample": lambda p: {"seed": p.seed + 1}}
+        return {} if self.own else {"New sample": next_seed}
 
     def translate(self, p: Params, changes: Changes) -> Changes:
         if "probe" not in changes:

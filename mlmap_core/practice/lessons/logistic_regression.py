@@ -175,6 +175,7 @@ GRADIENT_MISTAKES: dict[Callable[..., np.ndarray], str] = {
 EXERCISES = [
     Exercise(
         solution=stable_sigmoid,
+        allow_overflow=False,
         cases=[
             (np.array([-2.0, 0, 1]),),
             (np.array([3.0]),),

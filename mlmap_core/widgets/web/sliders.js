@@ -10,7 +10,7 @@ async function silenceEchoes(model) {
     const set = slider.set;
     let setting = false;
     slider.set = (...args) => {
-      if (setting) return args[2]?.updated_view ? slider : set.apply(slider, args);
+      if (setting) return slider;
       setting = true;
       try {
         return set.apply(slider, args);

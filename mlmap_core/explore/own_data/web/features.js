@@ -24,4 +24,4 @@ function render({ model, el }) {
   build();
 }
 
-export default { render };
+export default { initialize, render };

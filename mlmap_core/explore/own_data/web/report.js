@@ -64,4 +64,4 @@ function render({ model, el }) {
   showProgress();
 }
 
-export default { render };
+export default { initialize, render };

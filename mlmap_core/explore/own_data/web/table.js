@@ -36,4 +36,4 @@ function render({ model, el }) {
   showPath();
 }
 
-export default { render };
+export default { initialize, render };
