@@ -11,8 +11,12 @@ from playwright.sync_api import Browser
 
 from tools import lab
 from tools.lab_server import free_port
+from tools.lessons import REPOSITORY
 
 PROBE = Path(__file__).with_name("probe.js").read_text("utf-8")
+REFERENCES = (
+    f"import sys; sys.path.append({str(REPOSITORY)!r}); from benchmarks import references\n"
+)
 
 
 @contextlib.contextmanager
@@ -29,7 +33,7 @@ def run(tab: lab.Tab, code: str, ready: str = '[data-mlmap="live"]') -> None:
     cell = "jupyterapp.shell.currentWidget.content.widgets[0].model.sharedModel"
     tab.page.evaluate(f"code => {cell}.setSource(code)", code)
     tab.run_all()
-    tab.page.wait_for_selector(f".jp-OutputArea {ready}")
+    tab.page.locator(f".jp-OutputArea {ready}").first.wait_for()
     tab.page.evaluate("probe.settle(150)")
 
 

@@ -7,14 +7,9 @@ import argparse
 from statistics import median
 from typing import Any
 
-from benchmarks.bench import open_bench, print_table, run
+from benchmarks.bench import REFERENCES, open_bench, print_table, run
 from mlmap_core import explore
 from tools import lab
-from tools.lessons import REPOSITORY
-
-REFERENCES = (
-    f"import sys; sys.path.append({str(REPOSITORY)!r}); from benchmarks import references\n"
-)
 
 
 def moves(tab: lab.Tab, grip: int, count: int, warm_up: int = 2) -> float:
@@ -30,7 +25,7 @@ def time_label(tab: lab.Tab) -> float:
 def time_explorer(tab: lab.Tab, name: str, pixel_ratio: int) -> dict[str, Any]:
     run(tab, f"explorer = explore.{name}(); explorer")
     width = tab.page.locator(".mlmap-picture").bounding_box()["width"]
-    result: dict[str, Any] = {"ours": moves(tab, 0, 13), "width": width}
+    result: dict[str, Any] = {"ours": moves(tab, 0, 21), "width": width}
     if pixel_ratio == 1:
         result |= tab.page.evaluate("probe.sweep(1.5)")
         result["others"] = {}
@@ -42,7 +37,7 @@ def time_explorer(tab: lab.Tab, name: str, pixel_ratio: int) -> dict[str, Any]:
             tab.page.evaluate("probe.settle(60)")
     assert not tab.problems(), tab.problems()
     run(tab, REFERENCES + f"references.interact({name!r}, {width}, {pixel_ratio})", "img")
-    result["interact"] = moves(tab, 0, 5, 1)
+    result["interact"] = moves(tab, 0, 9, 1)
     return result
 
 
@@ -71,7 +66,7 @@ def main() -> None:
                 f"{one['ours']:.0f} / {two['ours']:.0f}",
                 f"{one['interact'] / one['ours']:.1f} / {two['interact'] / two['ours']:.1f}",
                 f"{one['ours'] / label:.1f}",
-                f"{slowest / label:.1f} ({other})",
+                f"{slowest / label:.1f} ({other})" if slowest else "",
                 f"{one['rate']:.0f} of {one['offered']:.0f}",
                 f"{one['lag']:.0f}",
             ]

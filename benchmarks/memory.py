@@ -6,6 +6,7 @@ python -m benchmarks.memory
 import time
 
 import psutil
+from playwright.sync_api import Browser
 
 from benchmarks.bench import open_bench, print_table, run
 from tools import lab
@@ -38,24 +39,29 @@ def usage(server: lab.Server, tab: lab.Tab) -> list[str]:
     return [f"{kernel_megabytes(server):.0f}", f"{heap:.1f}", f"{nodes}"]
 
 
+def first_cell(chromium: Browser, server: lab.Server) -> tuple[float, float, str]:
+    """In a new kernel: seconds until the picture is live, its size, and its heavy modules."""
+    with lab.open_cells(chromium, server, [FIRST_CELL], run=False, sidebar=True) as tab:
+        tab.page.wait_for_timeout(2000)  # JupyterLab is still starting
+        start = time.perf_counter()
+        tab.run_all()
+        tab.page.locator('[data-mlmap="live"]').wait_for()
+        seconds, size = time.perf_counter() - start, kernel_megabytes(server)
+        code = f"import sys; print('Loaded:', [m for m in {HEAVY} if m in sys.modules])"
+        tab.command("notebook:insert-cell-below")
+        tab.command("notebook:replace-selection", text=code)
+        tab.command("notebook:run-cell")
+        loaded = tab.page.locator(".jp-OutputArea pre", has_text="Loaded").inner_text().strip()
+    time.sleep(2)  # for that kernel to exit
+    return seconds, size, loaded
+
+
 def main() -> None:
     rows = []
     with lab.jupyter_lab() as server, lab.browser() as chromium:
-        with lab.open_cells(chromium, server, [FIRST_CELL], run=False, sidebar=True) as tab:
-            tab.page.wait_for_timeout(2000)  # JupyterLab is still starting
-            start = time.perf_counter()
-            tab.run_all()
-            ran = time.perf_counter() - start
-            tab.page.wait_for_selector('[data-mlmap="live"]')
-            live = time.perf_counter() - start
-            size = kernel_megabytes(server)
-            run_code = f"import sys; print('Loaded:', [m for m in {HEAVY} if m in sys.modules])"
-            tab.command("notebook:insert-cell-below")
-            tab.command("notebook:replace-selection", text=run_code)
-            tab.command("notebook:run-cell")
-            loaded = tab.page.locator(".jp-OutputArea pre", has_text="Loaded").inner_text().strip()
-            print(f"First cell: ran in {ran:.2f} s, live at {live:.2f} s, {size:.0f} MB. {loaded}")
-        time.sleep(2)  # for that kernel to exit
+        for _ in range(5):
+            seconds, size, loaded = first_cell(chromium, server)
+            print(f"First cell: live after {seconds:.2f} s, {size:.0f} MB. {loaded}")
         with open_bench(chromium, server) as tab:
             run(tab, FIRST_CELL)
             rows.append(["start", *usage(server, tab)])

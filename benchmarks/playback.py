@@ -1,18 +1,20 @@
 """Frame rate and time to pause of every animation, locally and over a link like Binder's.
 
 python -m benchmarks.playback [NAME ...]
+
+A run of few steps is meant to play slowly, so each is repeated until it plays at the top rate.
 """
 
 import argparse
 
-from benchmarks.bench import open_bench, print_table, run, slow_link
+from benchmarks.bench import REFERENCES, open_bench, print_table, run, slow_link
 from mlmap_core import explore
 from tools import lab
 
 
 def time_playback(tab: lab.Tab, name: str) -> str:
-    run(tab, f"explore.{name}()")
-    found = tab.page.evaluate("probe.play(2.5)")
+    run(tab, REFERENCES + f"references.long_run({name!r})")
+    found = tab.page.evaluate("probe.play(4)")
     assert not tab.problems(), tab.problems()
     return f"{found['rate']:.1f} frames/s, {found['width']} px, pause {found['pause']:.0f} ms"
 

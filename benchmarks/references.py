@@ -1,4 +1,6 @@
-"""The two things that explorers are timed against. These run in the notebook's kernel."""
+"""What the browser benchmarks show, beside the explorers themselves. These run in the notebook's kernel."""
+
+from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
@@ -6,6 +8,7 @@ from matplotlib_inline.backend_inline import set_matplotlib_formats
 
 from mlmap_core import explore
 from mlmap_core.widgets.canvas import INCHES_HIGH, INCHES_WIDE
+from mlmap_core.widgets.params import Params
 
 
 def label_only() -> ipywidgets.Widget:
@@ -34,3 +37,17 @@ def interact(name: str, width: int, pixel_ratio: int) -> None:
     plt.close(plt.figure())  # starts the inline backend, which would reset the format
     set_matplotlib_formats("retina" if pixel_ratio == 2 else "png")
     ipywidgets.interact(draw, value=slider)
+
+
+def long_run(name: str) -> ipywidgets.Widget:
+    """The animation with 240 frames, made by going through its own frames again and again."""
+    explorer = getattr(explore, name)()
+    state = explorer._state
+    steps, frame = list(state.steps()), state.frame
+
+    def repeating(params: Params, width: int, quality: int) -> tuple[dict[str, Any], bytes]:
+        content, picture = frame(params | {"step": steps[params.step % len(steps)]}, width, quality)
+        return content | {"index": params.step, "position": f"frame {params.step}"}, picture
+
+    state.steps, state.frame = lambda: range(240), repeating
+    return explorer

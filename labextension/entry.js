@@ -10,10 +10,11 @@
   }
 
   async function get() {
-    const [{ Panel }, { showFallbacks }, { improveSlides }] = await Promise.all([
+    const [{ Panel }, { showFallbacks }, { improveSlides }, { releaseClosedWidgets }] = await Promise.all([
       shared("@lumino/widgets"),
       import(new URL("fallback.js", here)),
       import(new URL("show.js", here)),
+      import(new URL("comms.js", here)),
     ]);
     const style = { rel: "stylesheet", href: new URL("slides.css", here) };
     document.head.append(Object.assign(document.createElement("link"), style));
@@ -25,6 +26,7 @@
         app.docRegistry.addWidgetExtension("Notebook", {
           createNew(panel) {
             showFallbacks(panel, Panel);
+            releaseClosedWidgets(panel);
             improveSlides(panel, app.commands);
           },
         });

@@ -30,10 +30,10 @@ def _mark_choice(asked: ChoiceQuestion, chosen: int | None) -> Marking:
 
 def _mark_number(asked: NumberQuestion, typed: str) -> Marking:
     value = read_number(typed)
-    correct = asked.is_close(value, asked.answer)
+    correct = asked._is_close(value, asked.answer)
     explanations = [asked.explanation]
     nearest = min(asked.mistakes, key=lambda mistake: abs(mistake - value), default=None)
-    if not correct and nearest is not None and asked.is_close(value, nearest):
+    if not correct and nearest is not None and asked._is_close(value, nearest):
         explanations.append(asked.mistakes[nearest])
     # One digit finer than the tolerance.
     decimals = 1 - math.floor(math.log10(asked.tolerance)) if asked.tolerance else 12

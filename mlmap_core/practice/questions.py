@@ -77,12 +77,12 @@ class NumberQuestion(Question):
                 f"Question {self.name!r} needs a finite answer and a tolerance of 0 or more."
             )
         for value in self.mistakes:
-            if self.is_close(value, self.answer):
+            if self._is_close(value, self.answer):
                 raise ValueError(
                     f"In question {self.name!r} the mistake {value:g} would count as right: "
                     f"it is within {self.tolerance:g} of the answer. Lower the tolerance."
                 )
 
-    def is_close(self, value: float, target: float) -> bool:
+    def _is_close(self, value: float, target: float) -> bool:
         # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.
         return bool(abs(value - target) <= self.tolerance + 1e-9 * abs(target))

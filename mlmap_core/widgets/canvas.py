@@ -29,8 +29,8 @@ BACKGROUND_BYTES = 32 * 2**20  # for all the explorers of a notebook together
 
 # Callbacks run on another thread than cells do, and all canvases share the buffers below.
 _drawing = threading.RLock()
-_backgrounds: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-_versions = itertools.count()
+_backgrounds: OrderedDict[tuple[int, int, Hashable], tuple[Any, int]] = OrderedDict()
+_serials = itertools.count()
 
 
 @functools.lru_cache(maxsize=3)
@@ -45,7 +45,7 @@ class Canvas:
         self.figure = Figure(figsize=(INCHES_WIDE, INCHES_HIGH), facecolor="white")
         self.full_redraws = 0
         self._scene = scene
-        self._version = next(_versions)
+        self._serial = next(_serials)
         self._shown: Params | None = None
         FigureCanvasAgg(self.figure)
         scene._background.clear()
@@ -65,8 +65,14 @@ class Canvas:
             raise
         # matplotlib marks the figure stale when an artist that is not animated changes.
         if self.figure.stale and declared == self._scene._background:
-            self._version = next(_versions)
+            self.drop_backgrounds()
         self._shown = params
+
+    def drop_backgrounds(self) -> None:
+        """Free this canvas's share of the cache."""
+        with _drawing:
+            for key in [key for key in _backgrounds if key[0] == self._serial]:
+                del _backgrounds[key]
 
     @contextmanager
     def pixels(self, width: int) -> Iterator[Image.Image]:
@@ -103,7 +109,7 @@ class Canvas:
         ]
 
     def _paint_background(self, renderer: RendererAgg, moving: list[Artist]) -> None:
-        key = self._version, renderer.width, frozenset(self._scene._background.items())
+        key = self._serial, renderer.width, frozenset(self._scene._background.items())
         if key in _backgrounds:
             _backgrounds.move_to_end(key)
             renderer.restore_region(_backgrounds[key][0])

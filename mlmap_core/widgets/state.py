@@ -45,6 +45,8 @@ class State:
 
     def release(self) -> None:
         """Free the figure and all that the scene has made since it arrived."""
+        if self._canvas:
+            self._canvas.drop_backgrounds()
         self._canvas = None
         for name in vars(self.scene).keys() - self._scene_attributes:
             delattr(self.scene, name)

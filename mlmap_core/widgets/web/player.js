@@ -30,7 +30,7 @@ class Player {
     const { index } = this.picture.frame;
     this.playing = true;
     this.restartFrom(index === this.last ? -1 : index);
-    this.draft = this.late = 0;
+    this.draft = this.late = this.missed = 0;
     this.due = Infinity; // the clock starts when the first frame arrives
     this.clock = requestAnimationFrame((now) => this.tick(now));
     this.picture.tellViews();
@@ -79,6 +79,9 @@ class Player {
     const stride = Math.ceil(wanted / TOP_RATE);
     const period = (1000 * stride) / wanted;
     const { link } = this.picture;
+    // A page that keeps missing its screen's refresh is struggling to paint frames this large.
+    if (now - this.lastTick > 25 && wanted > 20 && ++this.missed === 4) this.draft ||= 1;
+    this.lastTick = now;
     if (now >= this.due - 2 || (this.due === Infinity && this.ready.length)) {
       if (this.ready.length) {
         this.picture.show(this.ready.shift());
