@@ -1,4 +1,4 @@
-"""What the browser benchmarks show, beside the explorers themselves. These run in the notebook's kernel."""
+"""What the browser benchmarks show beside the explorers. These run in the notebook's kernel."""
 
 from typing import Any
 

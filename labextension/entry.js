@@ -10,12 +10,9 @@
   }
 
   async function get() {
-    const [{ Panel }, { showFallbacks }, { improveSlides }, { releaseClosedWidgets }] = await Promise.all([
-      shared("@lumino/widgets"),
-      import(new URL("fallback.js", here)),
-      import(new URL("show.js", here)),
-      import(new URL("comms.js", here)),
-    ]);
+    const files = ["fallback.js", "show.js", "comms.js", "outline.js"];
+    const [{ Panel }, { showFallbacks }, { improveSlides }, { releaseClosedWidgets }, { usesMlmap }] =
+      await Promise.all([shared("@lumino/widgets"), ...files.map((file) => import(new URL(file, here)))]);
     const style = { rel: "stylesheet", href: new URL("slides.css", here) };
     document.head.append(Object.assign(document.createElement("link"), style));
     return () => ({
@@ -28,6 +25,7 @@
             showFallbacks(panel, Panel);
             releaseClosedWidgets(panel);
             improveSlides(panel, app.commands);
+            panel.context.ready.then(() => panel.toggleClass("mlmap-lesson", usesMlmap(panel.content)));
           },
         });
       },
