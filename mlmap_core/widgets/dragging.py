@@ -38,7 +38,8 @@ def _places(handles: Sequence[Handle]) -> list[tuple[float, float]]:
     """For handles on the same axes. One transform serves them all, which is far quicker."""
     ax = handles[0].ax
     spots = np.nan_to_num([(handle.x, handle.y) for handle in handles])
-    inside = np.clip(spots, *zip(ax.get_xbound(), ax.get_ybound(), strict=True))
+    low, high = np.transpose([ax.get_xbound(), ax.get_ybound()])
+    inside = np.clip(spots, low, high)
     on_picture = _data_to_picture(handles[0]).transform(inside)
     return [(left, 1 - bottom) for left, bottom in on_picture.tolist()]
 
