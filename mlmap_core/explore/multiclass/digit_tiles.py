@@ -34,7 +34,8 @@ class Mosaic:
     """Ten tiles of weights, each with its digit above it and a bar for a probability below."""
 
     def __init__(self, ax: Axes, strongest: float) -> None:
-        self.cells = np.ma.masked_all((DOWN + SIDE, 4 * ACROSS + SIDE))
+        # Zeros under the mask: matplotlib computes with those cells too, and garbage may overflow.
+        self.cells = np.ma.array(np.zeros((DOWN + SIDE, 4 * ACROSS + SIDE)), mask=True)
         self.mesh = pixel_grid(ax, DOWN + SIDE, 4 * ACROSS + SIDE, "RdBu_r", -strongest, strongest)
         ax.set_ylim(DOWN + SIDE + 2, -2.4)
         for digit, (left, top) in enumerate(CORNERS):
