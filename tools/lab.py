@@ -29,13 +29,17 @@ __all__ = [
     "Server",
     "Tab",
     "browser",
+    "copy_lesson",
     "find_chromium",
     "jupyter_lab",
     "open_cells",
     "open_lesson",
     "open_notebook",
+    "write_cells",
 ]
 
+# The first is Chromium built without its window, which takes a fifth less CPU.
+CHROMIUM_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -92,6 +96,18 @@ class Tab:
         self.page.wait_for_function("window.ranAll")
         self.wait_until_idle()
 
+    def switch_to(self, server: Server, name: str) -> None:
+        """Drop this notebook and its kernel, and open another without loading JupyterLab again."""
+        self.page.evaluate(f"""async () => {{
+          await {SESSION}?.shutdown();
+          jupyterapp.shell.currentWidget.dispose();
+        }}""")
+        self.path = server.root / name
+        self.page_errors.clear()
+        self.outside_requests.clear()
+        self.command("docmanager:open", path=name)
+        self.wait_until_idle()
+
     def error_texts(self) -> list[str]:
         """Tracebacks, warnings, and the errors that widgets show."""
         texts = self.page.locator(ERROR_OUTPUTS).all_text_contents()
@@ -111,7 +127,7 @@ class Tab:
 
 def find_chromium() -> str | None:
     """The browser that the variable CHROMIUM names, or else one on PATH."""
-    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("CHROMIUM"), *CHROMIUM_NAMES]
     return next(filter(None, map(shutil.which, filter(None, names))), None)
 
 
@@ -179,24 +195,32 @@ def open_notebook(
         context.close()
 
 
-def open_cells(
-    chromium: Browser, server: Server, cells: Sequence[str | nbformat.NotebookNode], **options: Any
-) -> contextlib.AbstractContextManager[Tab]:
-    """Open a new notebook of these cells. A string is a code cell."""
+def write_cells(server: Server, cells: Sequence[str | nbformat.NotebookNode]) -> str:
+    """Make a notebook of these cells, and return its name. A string is a code cell."""
     if isinstance(cells, str):
         cells = [cells]
     notebook = nbformat.v4.new_notebook(metadata={"kernelspec": KERNELSPEC})
     notebook.cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
     name = f"cells-{secrets.token_hex(4)}.ipynb"
     nbformat.write(notebook, server.root / name)
-    return open_notebook(chromium, server, name, **options)
+    return name
+
+
+def copy_lesson(server: Server, name: str) -> str:
+    """Make a fresh copy of a built lesson, such as "00_start_here", and return its name."""
+    copy = Path(secrets.token_hex(4), f"{name}.ipynb")
+    (server.root / copy.parent).mkdir()
+    shutil.copyfile(NOTEBOOKS / copy.name, server.root / copy)
+    return copy.as_posix()
+
+
+def open_cells(
+    chromium: Browser, server: Server, cells: Sequence[str | nbformat.NotebookNode], **options: Any
+) -> contextlib.AbstractContextManager[Tab]:
+    return open_notebook(chromium, server, write_cells(server, cells), **options)
 
 
 def open_lesson(
     chromium: Browser, server: Server, name: str, **options: Any
 ) -> contextlib.AbstractContextManager[Tab]:
-    """Open a fresh copy of a built lesson, such as "00_start_here"."""
-    copy = Path(secrets.token_hex(4), f"{name}.ipynb")
-    (server.root / copy.parent).mkdir()
-    shutil.copyfile(NOTEBOOKS / copy.name, server.root / copy)
-    return open_notebook(chromium, server, copy.as_posix(), **options)
+    return open_notebook(chromium, server, copy_lesson(server, name), **options)

@@ -268,11 +268,20 @@ def test_widgets_that_are_slow_to_start_still_answer(open_cells):
     expect(card).to_contain_text("It is A.")
 
 
-@pytest.mark.parametrize(("theme", "width"), [("dark", 768), ("light", 1400)])
-def test_every_explorer_is_accessible_and_fits(open_cells, theme, width):
-    names = explore.__all__ if theme == "light" else ["softmax_descent", "likelihood", "workbench"]
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        (explore.__all__, {"viewport": (1400, 1024)}),
+        (
+            ["softmax_descent", "likelihood", "workbench"],
+            {"viewport": (768, 1024), "theme": "dark"},
+        ),
+    ],
+    ids=["all", "dark tablet"],
+)
+def test_every_explorer_is_accessible_and_fits(open_cells, names, options):
     shown = "".join(f"display(explore.{name}())\n" for name in names)
-    tab = open_cells([IMPORT + shown], theme=theme, viewport=(width, 1024))
+    tab = open_cells([IMPORT + shown], **options)
     expect(tab.page.locator(LIVE)).to_have_count(len(names))
     found = Axe().run(tab.page, context=".mlmap-explorer")
     assert found.violations_count == 0, found.generate_report()

@@ -2,26 +2,40 @@
 
 import inspect
 import io
+from unittest import mock
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from mlmap_core import explore
+from mlmap_core.widgets.state import State
 from tools import explorer_tour as touring
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture(params=explore.__all__)
-def explorer(request):
+@pytest.fixture(scope="module", params=explore.__all__)
+def made_once(request):
     explorer = getattr(explore, request.param)()
     yield explorer
     explorer.close()
 
 
+@pytest.fixture
+def explorer(made_once):
+    made_once.reset()
+    return made_once
+
+
 def look(explorer):
     return touring.picture(explorer, 960).tobytes(), explorer.readout
+
+
+def made_by_its_call(explorer):
+    """Without a first frame for the browser, which would double the drawing."""
+    with mock.patch.object(State, "frame", return_value=({}, b"")):
+        return eval(explorer._state.call(explorer.params), {"explore": explore})
 
 
 def full_redraw(explorer, width):
@@ -34,7 +48,7 @@ def test_every_state_is_legible_and_equals_a_fresh_full_redraw(explorer):
     problems = []
     for stop in touring.tour(explorer):
         blitted = np.asarray(touring.picture(explorer, 960))
-        fresh = eval(explorer._state.call(explorer.params), {"explore": explore})
+        fresh = made_by_its_call(explorer)
         assert (fresh.params, fresh.readout) == (explorer.params, explorer.readout), stop
         if differing := (blitted != full_redraw(fresh, 960)).any(axis=2).sum():
             problems.append(f"{stop}: {differing} pixels differ from a full redraw")
