@@ -282,6 +282,8 @@ def test_widgets_that_are_slow_to_start_still_answer(open_cells):
 def test_every_explorer_is_accessible_and_fits(open_cells, names, options):
     shown = "".join(f"display(explore.{name}())\n" for name in names)
     tab = open_cells([IMPORT + shown], **options)
+    is_light = "false" if "theme" in options else "true"
+    expect(tab.page.locator("body")).to_have_attribute("data-jp-theme-light", is_light)
     expect(tab.page.locator(LIVE)).to_have_count(len(names))
     found = Axe().run(tab.page, context=".mlmap-explorer")
     assert found.violations_count == 0, found.generate_report()

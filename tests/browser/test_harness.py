@@ -5,12 +5,11 @@ from nbformat.v4 import new_markdown_cell
 
 def test_the_harness_notices_what_goes_wrong(open_cells):
     cells = [new_markdown_cell(r"Good $x^2$, `$code$`, and bad $\nosuch$."), "1 / 0"]
-    tab = open_cells(cells, theme="dark")
+    tab = open_cells(cells)
     tab.page.wait_for_selector("mjx-container >> nth=1")
     with tab.page.expect_event("pageerror"):
         tab.page.evaluate("setTimeout(() => { throw new Error('on purpose'); })")
 
-    assert tab.page.get_attribute("body", "data-jp-theme-light") == "false"
     assert set(tab.raw_latex()) == {r"\nosuch"}
     traceback, page_error = tab.problems()
     assert "ZeroDivisionError" in traceback

@@ -61,6 +61,20 @@ def saved(chromium, server):
         yield tab
 
 
+@pytest.fixture(scope="module")
+def saved_path(saved):
+    return saved.path
+
+
+def reopen(tab, server, notebook, name):
+    """Open this notebook with a new kernel, in place of the one in the tab."""
+    nbformat.write(notebook, server.root / name)
+    tab.command("notebook:clear-all-cell-outputs")
+    tab.page.evaluate("seen.clear()")
+    tab.switch_to(server, name)
+    return tab
+
+
 def test_a_reload_is_live_until_the_kernel_is_restarted(saved):
     saved.page.reload()
     expect_live(saved)
@@ -72,21 +86,21 @@ def test_a_reload_is_live_until_the_kernel_is_restarted(saved):
 
 
 @pytest.mark.parametrize("trusted", [True, False])
-def test_a_new_kernel_shows_fallbacks_until_the_cells_are_run(saved, chromium, server, trusted):
-    notebook = nbformat.read(saved.path, 4)
+def test_a_new_kernel_shows_fallbacks_until_the_cells_are_run(saved, saved_path, server, trusted):
+    notebook = nbformat.read(saved_path, 4)
     if not trusted:
         notebook.cells[0].source += "  # no longer what was signed"
-    name = f"reopened-{trusted}.ipynb"
-    nbformat.write(notebook, server.root / name)
-    with lab.open_notebook(chromium, server, name, run=False, **OPTIONS) as tab:
-        assert is_trusted(tab) == trusted
-        expect_fallbacks(tab)
-        tab.run_all()
-        expect_live(tab)
+    tab = reopen(saved, server, notebook, f"reopened-{trusted}.ipynb")
+    assert is_trusted(tab) == trusted
+    expect_fallbacks(tab)
+    tab.run_all()
+    expect_live(tab)
 
 
-def test_a_still_has_its_alt_text_and_an_untrusted_file_supplies_no_widget(saved, chromium, server):
-    output = nbformat.read(saved.path, 4).cells[1].outputs[0]
+def test_a_still_has_its_alt_text_and_an_untrusted_file_supplies_no_widget(
+    saved, saved_path, server
+):
+    output = nbformat.read(saved_path, 4).cells[1].outputs[0]
     still = new_output(
         "display_data",
         {"image/png": output.data["image/png"]},
@@ -100,12 +114,11 @@ def test_a_still_has_its_alt_text_and_an_untrusted_file_supplies_no_widget(saved
         "state": {"value": "from the file"},
     }
     state = {"version_major": 2, "version_minor": 0, "state": {model_id: label}}
-    notebook = nbformat.read(saved.path, 4)
+    notebook = nbformat.read(saved_path, 4)
     notebook.metadata.widgets = {"application/vnd.jupyter.widget-state+json": state}
     notebook.cells[0] = new_code_cell("still", outputs=[still])
-    nbformat.write(notebook, server.root / "stills.ipynb")
-    with lab.open_notebook(chromium, server, "stills.ipynb", run=False, **OPTIONS) as tab:
-        expect(tab.page.get_by_alt_text('A <still> "picture"')).to_be_visible(**PATIENCE)
-        expect(tab.page.get_by_alt_text(output.data[MARKER]["alt"])).to_be_visible(**PATIENCE)
-        # Each of our outputs holds its fallback alone: no widget is even attempted.
-        expect(tab.page.locator(".mlmap-fallback ~ *")).to_have_count(0)
+    tab = reopen(saved, server, notebook, "stills.ipynb")
+    expect(tab.page.get_by_alt_text('A <still> "picture"')).to_be_visible(**PATIENCE)
+    expect(tab.page.get_by_alt_text(output.data[MARKER]["alt"])).to_be_visible(**PATIENCE)
+    # Each of our outputs holds its fallback alone: no widget is even attempted.
+    expect(tab.page.locator(".mlmap-fallback ~ *")).to_have_count(0)
