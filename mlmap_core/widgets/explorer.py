@@ -190,9 +190,9 @@ class Explorer(CellWidget):
                 frame = picture.frame(self.params, at_rest=request["at_rest"])
                 picture.send_frame(*frame, **self._reply())
             case "ahead" if current:
-                params = state.at_frame(request["index"])
-                frame = state.frame(params, request["draft_width"], request["quality"])
-                picture.send_frame(*frame, ahead=True, **self._reply())
+                draft = request["draft_width"], request["quality"]
+                frames = [state.frame(state.at_frame(i), *draft) for i in request["indices"]]
+                picture.send_ahead(frames, **self._reply())
             case "drag" if handle := state.handle(request["label"]):
                 changes = dragging.drop(handle, request["left"], request["top"])
                 self._change(self._panel.snapped(changes))

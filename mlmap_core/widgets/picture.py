@@ -49,3 +49,8 @@ class Picture(WebWidget):
 
     def send_frame(self, content: dict[str, Any], picture: bytes, **extra: Any) -> None:
         self.send({"kind": "frame", "version": self.version, **content, **extra}, [picture])
+
+    def send_ahead(self, frames: list[tuple[dict[str, Any], bytes]], **extra: Any) -> None:
+        """The next frames of an animation, which the browser shows when their time comes."""
+        contents = [{"version": self.version, **content} for content, _ in frames]
+        self.send({"kind": "ahead", "frames": contents, **extra}, [jpeg for _, jpeg in frames])

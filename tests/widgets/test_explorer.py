@@ -186,8 +186,9 @@ def test_the_step_stays_within_the_run_and_follows_its_end(explorer):
 
 
 def test_frames_ahead_leave_the_params_and_stale_requests_get_none(explorer):
-    fields = {"index": 9, "shown": 4, "draft_width": 320, "quality": 60}
-    assert ask(explorer, "ahead", **fields)["sentence"] == "Height 1.0 at step 9."
+    fields = {"indices": [9, 11], "shown": 4, "draft_width": 320, "quality": 60}
+    frames = ask(explorer, "ahead", **fields)["frames"]
+    assert [frame["sentence"] for frame in frames] == [f"Height 1.0 at step {n}." for n in (9, 11)]
     assert explorer.params.step == 4
     explorer.reset()
     assert ask(explorer, "ahead", version=0, **fields)["kind"] == "done"

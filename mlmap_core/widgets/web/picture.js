@@ -21,7 +21,7 @@ class Picture {
       ...(this.player.playing && { shown: this.frame.index }),
     }));
     this.inbox = this.decode(this.frame, model.get("poster")).then((frame) => this.show(frame));
-    model.on("msg:custom", (message, [bytes] = []) => this.receive(message, bytes));
+    model.on("msg:custom", (message, buffers = []) => this.receive(message, buffers));
   }
 
   get width() {
@@ -32,17 +32,24 @@ class Picture {
     return { ...content, bitmap: await createImageBitmap(new Blob([bytes], { type: "image/jpeg" })) };
   }
 
-  receive(message, bytes) {
+  /** Frames are decoded side by side, but handed over in order. */
+  queue(content, bytes, handOver) {
+    const decoded = this.decode(content, bytes);
+    this.decoding++;
+    this.inbox = this.inbox
+      .then(async () => handOver(await decoded))
+      .catch(console.error)
+      .finally(() => this.decoding--);
+  }
+
+  receive(message, buffers) {
     const asked = this.link.answered(message.reply);
-    if (message.kind === "frame") {
-      if (message.ahead && !asked) return; // another window is playing
-      const decoded = this.decode(message, bytes); // decoded side by side, but shown in order
-      this.decoding++;
-      this.inbox = this.inbox
-        .then(async () => this.arrive(await decoded))
-        .catch(console.error)
-        .finally(() => this.decoding--);
-      return;
+    const [bytes] = buffers;
+    if (message.kind === "frame") return this.queue(message, bytes, (frame) => this.arrive(frame));
+    if (message.kind === "ahead") {
+      if (!asked) return; // another window is playing
+      const toPlayer = (frame) => this.player.receive(frame);
+      return message.frames.forEach((frame, index) => this.queue(frame, buffers[index], toPlayer));
     }
     if (message.kind === "progress" && this.progress !== null) this.progress = message.done;
     if (asked === "download") this.progress = null;
@@ -58,7 +65,6 @@ class Picture {
   }
 
   arrive(frame) {
-    if (frame.ahead) return this.player.receive(frame);
     this.answering = true;
     const isNew = frame.version !== this.frame.version;
     if (isNew) this.error = "";

@@ -2,6 +2,8 @@
 // kernel does not set the frame rate, and Pause takes effect at once.
 
 const FRAMES_AHEAD = 6;
+// A request costs Jupyter four messages and a change of its busy light, so frames come in batches.
+const BATCH = 4;
 const TOP_RATE = 30; // frames a second; higher speeds skip frames
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 // Frames in motion are smaller than the one at rest. The last level fits 10 Mbit/s at the top rate.
@@ -88,12 +90,16 @@ class Player {
         this.due = now - this.due < period && this.due !== Infinity ? this.due + period : now + period;
       } else if (++this.late % 8 === 0) this.draft = Math.min(this.draft + 1, DRAFTS.length - 1);
     }
-    const coming = () => this.ready.length + link.unanswered("ahead") + this.picture.decoding;
-    while (this.asked < this.last && coming() < FRAMES_AHEAD) {
-      this.asked = Math.min(this.asked < 0 ? 0 : this.asked + stride, this.last);
+    const coming = () => this.ready.length + BATCH * link.unanswered("ahead") + this.picture.decoding;
+    while (this.asked < this.last && coming() <= FRAMES_AHEAD) {
+      const indices = [];
+      while (indices.length < BATCH && this.asked < this.last) {
+        this.asked = Math.min(this.asked < 0 ? 0 : this.asked + stride, this.last);
+        indices.push(this.asked);
+      }
       const { draft_width, quality } = DRAFTS[this.draft];
       const width = Math.min(draft_width, this.picture.width || draft_width);
-      link.ask("ahead", { index: this.asked, draft_width: width, quality });
+      link.ask("ahead", { indices, draft_width: width, quality });
     }
     if (!coming()) this.pause();
   }
