@@ -1,7 +1,7 @@
 // Playback. The browser keeps the clock and asks for a few frames ahead, so the round trip to the
 // kernel does not set the frame rate, and Pause takes effect at once.
 
-const FRAMES_AHEAD = 6;
+const FRAMES_AHEAD = 10; // enough to cover the time that a batch takes over a slow link
 // A request costs Jupyter four messages and a change of its busy light, so frames come in batches.
 const BATCH = 4;
 const TOP_RATE = 30; // frames a second; higher speeds skip frames
