@@ -1,6 +1,6 @@
 """Take an explorer through every preset, control, button and handle, to test it or to look at it.
 
-    python -m tools.explorer_tour mle_vs_map --out /tmp/tour
+    python -m tools.explorer_tour mle_vs_map --out pictures
 
 writes sheets of all the pictures with their readouts, and lists labels that overlap or are cut off.
 """
