@@ -44,22 +44,15 @@ def full_redraw(explorer, width):
     return np.frombuffer(file.getvalue(), np.uint8).reshape(-1, width, 4)[..., :3]
 
 
-def pixels_unlike_a_fresh_full_redraw(explorer):
-    blitted = np.asarray(touring.picture(explorer, 960))
-    fresh = made_by_its_call(explorer)
-    assert (fresh.params, fresh.readout) == (explorer.params, explorer.readout)
-    differing = (blitted != full_redraw(fresh, 960)).any(axis=2).sum()
-    fresh.close()
-    return differing
-
-
-def test_every_state_is_legible_and_frames_equal_a_fresh_full_redraw(explorer):
+def test_every_state_is_legible_and_equals_a_fresh_full_redraw(explorer):
     problems = []
-    for index, stop in enumerate(touring.tour(explorer)):
-        # A fresh figure is slow. Every other stop takes in one end of each control and handle.
-        compare = index % 2 == 0 or stop.startswith("preset")
-        if compare and (differing := pixels_unlike_a_fresh_full_redraw(explorer)):
+    for stop in touring.tour(explorer):
+        blitted = np.asarray(touring.picture(explorer, 960))
+        fresh = made_by_its_call(explorer)
+        assert (fresh.params, fresh.readout) == (explorer.params, explorer.readout), stop
+        if differing := (blitted != full_redraw(fresh, 960)).any(axis=2).sum():
             problems.append(f"{stop}: {differing} pixels differ from a full redraw")
+        fresh.close()
         if {"nan", "inf", "-inf", "None"} & set(explorer.readout.replace(";", " ").split()):
             problems.append(f"{stop}: the readout says {explorer.readout!r}")
         problems += [f"{stop}: {problem}" for problem in touring.label_problems(explorer)]
