@@ -1,7 +1,7 @@
 # make lab           open a working copy of the course (options: ARGS="--port 9000")
 # make test          run the tests that need no browser, and every notebook (ARGS="-k beta")
 # make test-browser  run the tests that need one
-# make notebooks     build notebooks/ from notebooks/source/ (some: ARGS=00_start_here)
+# make notebooks     build notebooks/ from mlmap_course/ (some: ARGS=00_start_here)
 # make pins          pin what Binder installs (the newest versions: ARGS=--upgrade)
 # make lint          check style and types; make lint-js checks the JavaScript alone
 

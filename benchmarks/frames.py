@@ -11,8 +11,8 @@ from functools import partial
 from statistics import median
 
 from mlmap_core import Explorer, explore
-from mlmap_core.widgets.explorer import state_of
-from mlmap_core.widgets.frames import packed
+from mlmap_core.explore.explorer import state_of
+from mlmap_core.explore.frames import packed
 from tools.explorer_tour import enable, handle_labels, sliders
 
 SHARES = [0.1 + 0.8 * ((0.3 + i * 0.618034) % 1) for i in range(9)]

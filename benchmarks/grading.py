@@ -20,7 +20,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from benchmarks.bench import print_table
-from mlmap_core.teach.course import Assignment, build
+from mlmap_cli.homework.course import Assignment, build
 from tools.submissions import assignment_sources, hand_in, solved
 
 LIMIT_MINUTES = 15
@@ -55,7 +55,7 @@ def main() -> None:
         for number in range(options.students):
             notebook, statuses[f"student{number}"] = submission(assignment, number)
             hand_in(notebook, export / f"student{number}_{1000 + number}_7_{source.stem}.ipynb")
-        command = [sys.executable, "-m", "mlmap_core.teach", "grade", source.stem, str(export)]
+        command = [sys.executable, "-m", "mlmap_cli.homework", "grade", source.stem, str(export)]
         command += ["--course", str(assignment.root), "--jobs", options.jobs]
         rows = []
         for run in ("first", "again, with nothing changed"):

@@ -16,8 +16,8 @@ import psutil
 from nbclient import NotebookClient
 
 from benchmarks.bench import print_table
-from tools.build_notebooks import list_fonts
-from tools.lab_server import private_environment
+from mlmap_cli.builder.running import list_fonts
+from mlmap_cli.launch.settings import private_environment
 from tools.lessons import NOTEBOOKS, lesson_names
 
 LIMIT_SECONDS, LIMIT_MEGABYTES = 15, 300

@@ -9,7 +9,7 @@ import argparse
 
 from benchmarks.bench import LINKS, REFERENCES, open_bench, print_table, run, slow_link
 from mlmap_core import explore
-from mlmap_core.widgets.explorer import state_of
+from mlmap_core.explore.explorer import state_of
 from tools import lab
 
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from benchmarks.bench import LINKS, PROBE, print_table
-from mlmap_core.launch.command import shipped_course
-from mlmap_core.publish.site import build_site
+from mlmap_cli.launch.command import shipped_course
+from mlmap_cli.publish.site import build_site
 from tools import lab
 from tools.static_host import static_host
 

@@ -1,4 +1,7 @@
-"""Maximum likelihood and MAP estimators, and the explorers that teach them."""
+"""Maximum likelihood and MAP estimators, and the machinery of explorers and practice.
+
+To read the code, start in `models/`: it holds the mathematics, one short file for each model.
+"""
 
 import lazy_loader
 

@@ -1,4 +1,4 @@
-from mlmap_core.launch.command import main
+from mlmap_cli.launch.command import main
 
 if __name__ == "__main__":
     main()

@@ -16,13 +16,13 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from mlmap_core import Explorer, explore
-from mlmap_core.drawing.panel import Panel
-from mlmap_core.drawing.sheet import Sheet
-from mlmap_core.rendering.geometry import Operation
-from mlmap_core.rendering.replay import UNITS_A_POINT, UNITS_AN_INCH
-from mlmap_core.widgets import exports, images
-from mlmap_core.widgets.explorer import state_of
-from mlmap_core.widgets.parameters import Checkbox, Checklist, Choice, Control, Slider
+from mlmap_core.explore import exports, images
+from mlmap_core.explore.controls import Checkbox, Checklist, Choice, Control, Slider
+from mlmap_core.explore.drawing.panel import Panel
+from mlmap_core.explore.drawing.sheet import Sheet
+from mlmap_core.explore.explorer import state_of
+from mlmap_core.explore.rendering.geometry import Operation
+from mlmap_core.explore.rendering.replay import UNITS_A_POINT, UNITS_AN_INCH
 
 WIDTH = 640
 

@@ -1,4 +1,4 @@
-"""Put the built lessons into the wheel, and nothing else that lies in notebooks/."""
+"""Put each built lesson into the wheel, beside its source, and nothing else of notebooks/."""
 
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ class LessonsHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return  # it reads them from notebooks/
-        notebooks = Path(self.root, "notebooks")
-        for source in notebooks.glob("source/*.md"):
-            name = f"{source.stem}.ipynb"
-            build_data["force_include"][str(notebooks / name)] = f"mlmap_core/lessons/{name}"
+        for source in Path(self.root).glob("mlmap_course/*/*.md"):
+            place = source.relative_to(self.root).with_suffix(".ipynb")
+            built = Path(self.root, "notebooks", place.name)
+            if source.stem.endswith(source.parent.name):
+                build_data["force_include"][str(built)] = place.as_posix()

@@ -22,9 +22,10 @@ import nbformat
 from playwright.sync_api import Browser, Page, sync_playwright
 from playwright.sync_api import Error as PlaywrightError
 
-from mlmap_core.publish.chromium import find_chromium
+from mlmap_cli.builder.sources import KERNELSPEC
+from mlmap_cli.publish.chromium import find_chromium
 from tools.lab_server import TIMEOUT_SECONDS, Server, jupyter_lab
-from tools.lessons import KERNELSPEC, NOTEBOOKS
+from tools.lessons import NOTEBOOKS
 
 __all__ = [
     "Server",

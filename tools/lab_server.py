@@ -14,10 +14,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlmap_core.launch.settings import config_path
+from mlmap_cli.launch.settings import config_path, private_environment
 
 TIMEOUT_SECONDS = 180
-ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 NBGRADER_SERVICES = [
     f"nbgrader.server_extensions.{name}"
     for name in ("formgrader", "validate_assignment", "assignment_list", "course_list")
@@ -47,13 +46,6 @@ def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
-
-
-def private_environment(folder: Path) -> dict[str, str]:
-    """An environment in which Jupyter and IPython keep settings and state in `folder` alone."""
-    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
-    inherited = {name: value for name, value in os.environ.items() if "JUPYTER" not in name}
-    return inherited | ONE_BLAS_THREAD | {name: str(folder / name.lower()) for name in names}
 
 
 @contextlib.contextmanager

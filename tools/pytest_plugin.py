@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import pytest
 
-from tools.lab_server import ONE_BLAS_THREAD
+from mlmap_cli.launch.settings import ONE_BLAS_THREAD
 
 Report = TypeVar("Report", pytest.TestReport, pytest.CollectReport)
 
@@ -16,7 +16,7 @@ os.environ.update(ONE_BLAS_THREAD)  # before NumPy loads, and as when the lesson
 def pytest_collectstart(collector: pytest.Collector) -> None:
     """nbval must not look for the widgets' marker, which a built notebook does not keep."""
     if hasattr(collector, "skip_compare"):
-        from tools.build_notebooks import MARKER, list_fonts
+        from mlmap_cli.builder.running import MARKER, list_fonts
 
         collector.skip_compare += (MARKER,)
         list_fonts()

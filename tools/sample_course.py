@@ -11,8 +11,8 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mlmap_core.launch.course import own_course
-from mlmap_core.publish.site import build_site
+from mlmap_cli.launch.course import own_course
+from mlmap_cli.publish.site import build_site
 
 PAGE, SECOND_PAGE = "1_walk.html", "week%202/2_notes.html"
 BINDER = "https://mybinder.org/v2/gh/OWNER/REPO/REF"

@@ -6,7 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from mlmap_core.teach.course import Assignment
+from mlmap_cli.homework.course import Assignment
 from tools.lessons import REPOSITORY
 
 HOMEWORK = REPOSITORY / "homework"

@@ -1,1 +1,1 @@
-"""The `mlmap` command: a working copy of the lessons, opened in JupyterLab."""
+"""What a Jupyter server needs of mlmap. Servers name these files, so they keep their places."""

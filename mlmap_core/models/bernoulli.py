@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc, betaincinv, betaln, xlog1py, xlogy
 
-from ..numerics.large_counts import with_digits_restored
-from ..numerics.quantiles import beta_with_tails
+from mlmap_core.numerics.large_counts import with_digits_restored
+from mlmap_core.numerics.quantiles import beta_with_tails
+
 from .checks import (
     Array,
     Seed,

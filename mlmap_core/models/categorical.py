@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammaln, xlogy
 
-from ..numerics.large_counts import with_digits_restored
+from mlmap_core.numerics.large_counts import with_digits_restored
+
 from .checks import Array, finite, non_negative, positive
 
 

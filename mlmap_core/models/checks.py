@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics import Array as Array
+from mlmap_core.numerics import Array as Array
 
 Seed = int | np.random.Generator | None
 

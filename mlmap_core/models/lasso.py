@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..numerics.solving import column_lengths, skip_zigzag
+from mlmap_core.numerics.solving import column_lengths, skip_zigzag
+
 from .checks import Array, non_negative
 
 

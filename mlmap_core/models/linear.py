@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from ..numerics.solving import column_lengths
+from mlmap_core.numerics.solving import column_lengths
+
 from .checks import Array, non_negative, positive
 from .gaussian import log_density
 from .objective import Objective

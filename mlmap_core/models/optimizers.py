@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics import stopping
-from ..numerics.solving import solve_semidefinite
+from mlmap_core.numerics import stopping
+from mlmap_core.numerics.solving import solve_semidefinite
+
 from .checks import Array, finite, positive, whole_number
 from .linear import least_squares
 from .objective import Objective

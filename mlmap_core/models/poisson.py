@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import gammainc, gammaincinv
 
-from ..numerics.large_counts import gamma_log_density
+from mlmap_core.numerics.large_counts import gamma_log_density
+
 from .checks import Array, Seed, equal_tails, finite, generator, non_negative, numeric, positive
 
 

@@ -3,11 +3,10 @@
 import difflib
 import functools
 import importlib
-import pkgutil
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from mlmap_core.practice import lessons
+from mlmap_core.discovery import practice_modules
 from mlmap_core.practice.exercises import Exercise
 from mlmap_core.practice.questions import ChoiceQuestion, NumberQuestion, Question
 
@@ -39,12 +38,12 @@ def add(*items: ChoiceQuestion | NumberQuestion | Exercise) -> None:
 
 @functools.cache
 def course() -> list[Lesson]:
-    """The content of every module in `lessons`."""
+    """The content of every lesson's practice.py."""
     found = []
-    for module_info in pkgutil.iter_modules(lessons.__path__):
-        module = importlib.import_module(f"{lessons.__name__}.{module_info.name}")
+    for lesson, module_name in practice_modules().items():
+        module = importlib.import_module(module_name)
         items = [*getattr(module, "QUESTIONS", []), *getattr(module, "EXERCISES", [])]
-        found.append(Lesson(module_info.name, items))
+        found.append(Lesson(lesson, items))
     return found
 
 

@@ -4,7 +4,7 @@ import html
 import textwrap
 from dataclasses import dataclass, field
 
-from mlmap_core.widgets.question_text import to_output_html
+from mlmap_core.practice.cards.question_text import to_output_html
 
 # Each mark has its own shape, so that colour is never the only sign.
 _TONES = {

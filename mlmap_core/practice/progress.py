@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from mlmap_core.practice import catalog
+from mlmap_core.practice import catalog, record
 from mlmap_core.practice.checked_code import NotebookCode, digests_of
 from mlmap_core.practice.exercises import Exercise, Function
 from mlmap_core.practice.notes import Note, table
 from mlmap_core.practice.questions import Question
-from mlmap_core.widgets import record
+from mlmap_core.practice.record import Entry
 from mlmap_core.widgets.cell_code import calls
-from mlmap_core.widgets.record import Entry
 
 CHANGED = "changed since it was solved: check it again"
 OUTDATED = "outdated: the question has changed"

@@ -7,10 +7,10 @@ import nbformat
 import pytest
 
 import mlmap_core as mm
+from mlmap_cli.builder.sources import KERNELSPEC
 from mlmap_core import explore
 from tests.browser.pictures import difference
 from tools import lab, sample_course, webdriver
-from tools.lessons import KERNELSPEC
 from tools.window import HEIGHT, WIDTH, PlaywrightWindow
 
 CARD = ".mlmap-card:has(.mlmap-option)"

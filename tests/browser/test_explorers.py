@@ -128,7 +128,7 @@ def test_a_slider_drag_ends_on_the_right_frame_and_nothing_moves(show, shared_ta
 
 
 COUNTING = """
-from mlmap_core.widgets.explorer import stage_of
+from mlmap_core.explore.explorer import stage_of
 shown, asked = explore.mle_vs_map(), []
 stage_of(shown).on_msg(lambda _, request, __: asked.append(request["kind"]))
 shown"""

@@ -6,17 +6,17 @@ import nbformat
 import pytest
 from pypdf import PdfReader
 
+from mlmap_cli.launch.command import main
+from mlmap_cli.publish import capture, cells, slides
 from mlmap_core import practice
-from mlmap_core.launch.command import main
 from mlmap_core.practice import catalog
 from mlmap_core.practice.questions import Question
-from mlmap_core.publish import capture, cells, slides
 from tools.lessons import NOTEBOOKS, REPOSITORY, lesson_names
 from tools.sample_course import write_sample_course
 from tools.static_host import static_host
 
 MARK = """async ([key, answers]) => {
-  const { mark } = await import("./mlmap_core/publish/js/marking.js");
+  const { mark } = await import("./mlmap_cli/publish/js/marking.js");
   return answers.map((given) => {
     try { return mark(key, given); } catch (error) { return error.message; }
   });

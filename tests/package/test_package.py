@@ -11,21 +11,21 @@ import pytest
 import mlmap_core
 from tools import public_interface
 
-ROOT = Path(mlmap_core.__file__).parent
+ROOT = Path(mlmap_core.__file__).parent.parent
+PACKAGES = ["mlmap_core", "mlmap_course", "mlmap_cli"]
 MAY_IMPORT = {
-    "numerics": set(),
-    "models": {"numerics"},
-    "estimators": {"models", "numerics"},
-    "maximizing": {"models"},
-    "datasets": {"models"},
-    "rendering": set(),
-    "drawing": {"models", "rendering"},
-    "widgets": {"drawing", "rendering"},
-    "explore": {"models", "maximizing", "estimators", "datasets", "drawing", "widgets", "practice"},
-    "practice": {"models", "widgets"},
-    "launch": {"publish"},  # only once --site or --pdf has been given
-    "publish": {"drawing", "launch", "practice", "widgets"},
-    "teach": {"practice"},
+    "mlmap_core.numerics": set(),
+    "mlmap_core.models": {"numerics"},
+    "mlmap_core.fitting": {"models", "numerics"},
+    "mlmap_core.datasets": {"models"},
+    "mlmap_core.widgets": set(),
+    "mlmap_core.explore": {"models", "widgets"},
+    "mlmap_core.practice": {"models", "widgets", "explore"},
+    "mlmap_core.launch": set(),
+    "mlmap_cli.builder": set(),
+    "mlmap_cli.launch": {"builder", "publish"},  # only once --build, --site or --pdf is given
+    "mlmap_cli.publish": {"launch"},
+    "mlmap_cli.homework": {"builder", "publish"},
 }
 
 
@@ -43,8 +43,12 @@ def test_a_signature_may_gain_only_optional_parameters_at_its_end():
         assert not keeps(changed, "f(a, b=1)")
 
 
+def sources_of(package):
+    return sorted(ROOT.joinpath(*package.split(".")).rglob("*.py"))
+
+
 def imported_names(path):
-    package = ".".join(path.parent.relative_to(ROOT.parent).parts)
+    package = ".".join(path.parent.relative_to(ROOT).parts)
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -54,11 +58,28 @@ def imported_names(path):
 
 
 @pytest.mark.parametrize("part", MAY_IMPORT)
-def test_imports_run_one_way(part):
-    names = {name for path in (ROOT / part).rglob("*.py") for name in imported_names(path)}
+def test_imports_run_one_way_within_a_package(part):
+    package, own = part.split(".")
+    names = {name for path in sources_of(part) for name in imported_names(path)}
     assert names
-    used = {name.split(".")[1] for name in names if name.startswith("mlmap_core.")}
-    assert used & set(MAY_IMPORT) - {part} <= MAY_IMPORT[part]
+    siblings = {name.split(".")[1] for name in MAY_IMPORT if name.startswith(package)}
+    used = {name.split(".")[1] for name in names if name.startswith(f"{package}.")}
+    assert used & siblings - {own} <= MAY_IMPORT[part]
+
+
+@pytest.mark.parametrize(
+    ("package", "barred"),
+    [
+        ("mlmap_core", "mlmap_course"),
+        ("mlmap_core", "mlmap_cli"),
+        ("mlmap_course", "mlmap_cli"),
+        ("mlmap_cli", "mlmap_course"),
+    ],
+)
+def test_imports_run_one_way_between_packages(package, barred):
+    sources = [path for path in sources_of(package) if path.name != "__main__.py"]
+    assert sources
+    assert [p for p in sources if any(n.startswith(barred) for n in imported_names(p))] == []
 
 
 def test_the_first_explorer_loads_nothing_heavy():

@@ -1,0 +1,1 @@
+"""The commands: the launcher, the lesson builder, the site and PDFs, and homework."""

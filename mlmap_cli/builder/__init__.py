@@ -1,0 +1,1 @@
+"""`mlmap --build`: from MyST sources to notebooks that have been run."""

@@ -1,0 +1,50 @@
+"""Builds NAME.ipynb from NAME.md. The same source, code and libraries give the same bytes."""
+
+import os
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+
+from mlmap_cli.builder.running import execute
+from mlmap_cli.builder.sources import BuildError, read_source
+from mlmap_cli.launch import atomic
+
+
+@dataclass(frozen=True)
+class Builder:
+    out: Path  # the folder of the notebooks
+    run_in: Path | None = None
+    most_bytes: int | None = None
+
+    def build(self, source: Path) -> bool:
+        """Bring one notebook up to date, and say whether it had to change."""
+        target, notebook = self.out / f"{source.stem}.ipynb", read_source(source)
+        execute(notebook, self.run_in)
+        content = f"{nbformat.writes(notebook)}\n".encode()
+        if self.most_bytes and len(content) > self.most_bytes:
+            size, limit = len(content) // 1000, self.most_bytes // 1000
+            raise BuildError(f"the notebook takes {size} kB, and the limit is {limit}")
+        if target.exists() and target.read_bytes() == content:
+            return False
+        atomic.write(target, content)
+        return True
+
+    def build_all(self, sources: Sequence[Path]) -> bool:
+        """Say what became of each, and return whether all were built."""
+        all_built = True
+        with ProcessPoolExecutor(min(4, os.cpu_count() or 1, len(sources))) as pool:
+            jobs = [pool.submit(self.build, source) for source in sources]
+            for source, job in zip(sources, jobs, strict=True):
+                target = self.out / f"{source.stem}.ipynb"
+                try:
+                    outcome = "written" if job.result() else "unchanged"
+                    size = target.stat().st_size // 1000
+                    print(f"{target.name}: {outcome}, {size} kB", flush=True)
+                except BuildError as error:
+                    print(f"{target.name}: FAILED: {error}", file=sys.stderr)
+                    all_built = False
+        return all_built

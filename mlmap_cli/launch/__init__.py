@@ -1,0 +1,1 @@
+"""The `mlmap` command: a working copy of the lessons, opened in JupyterLab."""

@@ -1,0 +1,154 @@
+"""Runs in a notebook's kernel after its last cell, and writes down what its widgets hold."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mlmap_core.explore import exports
+from mlmap_core.explore.explorer import Explorer, state_of
+from mlmap_core.explore.state import State
+from mlmap_core.practice import catalog
+from mlmap_core.practice.cards.question import QuestionWidget
+from mlmap_core.practice.cards.question_link import _names
+from mlmap_core.practice.cards.question_text import to_html
+from mlmap_core.practice.exercises import Exercise
+from mlmap_core.practice.questions import NumberQuestion, Question
+from mlmap_core.practice.typed_numbers import suitable_format
+from mlmap_core.widgets.cell_widget import CellWidget, family
+
+from .moves import at_outcome
+from .recording import Data, Recording
+from .shelf import Shelf
+
+
+def capture(order: str) -> None:
+    """`order` is the path of a JSON file, which running.py describes. The reply replaces it."""
+    path = Path(order)
+    asked = json.loads(path.read_bytes())
+    reply: Data = {"widgets": []}
+    try:
+        _capture(asked, reply)
+    except Exception as error:
+        reply["error"] = f"{type(error).__name__}: {error}"
+    path.write_text(json.dumps(reply), "utf-8")
+
+
+def _capture(asked: Data, reply: Data) -> None:
+    """Keeps `reply["cell"]` at the cell whose widget is in hand, for the sake of an error."""
+    shelf = Shelf(Path(asked["site"]), Path(asked["notes"]))
+    shown = [
+        (cell, output, widget) for cell, output, key in asked["outputs"] for widget in _ours(key)
+    ]
+    widgets = [widget for _, _, widget in shown]
+    recordings: dict[int, Recording] = {}
+    for number, (cell, output, widget) in enumerate(shown):
+        reply["cell"] = cell
+        if isinstance(widget, Explorer):
+            state = state_of(widget)
+            data = _picture(state, shelf) if asked["moving"] else _slide_picture(state, shelf)
+            data["partial"] = len(widget.children) > 1  # it has parts that only a kernel can run
+            if asked["moving"] and not _awaits_code(state):
+                recordings[number] = Recording(state, shelf)
+        else:
+            assert isinstance(widget, QuestionWidget)
+            data = question_data(widget)
+        reply["widgets"].append({"cell": cell, "output": output, **data})
+    for number, widget in enumerate(widgets):
+        reply["cell"] = shown[number][0]
+        if isinstance(widget, QuestionWidget) and asked["moving"]:
+            reply["widgets"][number]["link"] = _link(widget, number, widgets, recordings)
+    for number, recording in recordings.items():
+        reply["cell"] = shown[number][0]
+        reply["widgets"][number]["recording"] = recording.write()
+    reply["hints"] = {
+        name: [to_html(hint) for hint in exercise.hints]
+        for name, (_, exercise) in catalog.by_name(Exercise).items()
+    }
+
+
+def _ours(model_id: str) -> Iterator[CellWidget]:
+    """The explorers and questions in an output, which may be a box around them."""
+    from ipywidgets.widgets.widget import _instances
+
+    members = family(_instances[model_id]) if model_id in _instances else ()
+    return (member for member in members if isinstance(member, Explorer | QuestionWidget))
+
+
+def _awaits_code(state: State) -> bool:
+    """Whether it is to run a function that the student has yet to write."""
+    return bool(state.scene._data_arguments) and len(state.steps()) == 1
+
+
+def _picture(state: State, shelf: Shelf) -> Data:
+    still = shelf.put("pictures", exports.still(state), "png")
+    return {"kind": "explorer", "picture": still, "alt": state.frame().readout}
+
+
+def _slide_picture(state: State, shelf: Shelf) -> Data:
+    if state.animated and state.frame().index == 0:  # a run that has not begun shows little
+        state = at_outcome(state)
+    frame = state.frame()
+    settings = [
+        (control.label, _written(control._to_page(frame.values[name])))
+        for name, control in state.controls().items()
+        if name not in frame.disabled
+    ]
+    return {
+        "kind": "explorer",
+        "picture": shelf.put("pictures", exports.export(state, "svg"), "svg"),
+        "alt": frame.readout,
+        "settings": [setting for setting in settings if setting[1]],
+        "position": frame.position if state.animated else "",
+        "numbers": frame.numbers,
+        "sentence": frame.sentence,
+    }
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,g}".replace("-", "−")
+    return ", ".join(value) if isinstance(value, list) else str(value)
+
+
+def question_data(widget: QuestionWidget) -> Data:
+    """All that js/marking.js needs to mark an answer."""
+    wording = widget._wording
+    asked = catalog.find(Question, wording.name)
+    number = asked if isinstance(asked, NumberQuestion) else None
+    result = widget._result(repr(float(number.answer)) if number else None)
+    key = {"answer": result["answer"], "explanations": result["explanations"]}
+    if number:
+        key["number"] = {
+            "value": float(number.answer),
+            "tolerance": float(number.tolerance),
+            "example": suitable_format([number.answer, *number.mistakes], number.tolerance).example,
+            "mistakes": [[float(value), to_html(why)] for value, why in number.mistakes.items()],
+        }
+    return {"kind": "question", "wording": asdict(wording), "html": widget._card.html, "key": key}
+
+
+def _link(
+    question: QuestionWidget,
+    place: int,
+    widgets: Sequence[CellWidget],
+    recordings: dict[int, Recording],
+) -> Data | None:
+    """A question sets the first explorer of its name below it, or else the nearest above."""
+    if not question._link:
+        return None
+    case = question._link._case
+    named = [number for number in recordings if case.explorer in _names(widgets[number])]
+    if not named:
+        return None
+    number = next((number for number in named if number > place), named[-1])
+    return {
+        "explorer": number,
+        "case": recordings[number].add_case(case.preset, case.params),
+        "side": "below" if number > place else "above",
+    }

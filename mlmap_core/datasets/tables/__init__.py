@@ -1,0 +1,1 @@
+"""The table reader, `mm.read_table`."""

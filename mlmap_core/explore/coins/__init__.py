@@ -1,1 +1,0 @@
-"""Explorers for coins, dice and their priors: lessons 01 to 03."""

@@ -1,0 +1,154 @@
+"""The figure that a scene's `plot` is given, and the picture that comes of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlmap_core.explore.rendering.geometry import DPI, Layer
+
+from . import axes_and_legend
+from .mark import Mark
+from .panel import Along, Panel, Ring
+from .style import INK
+from .view import View
+
+# In inches. Type has its size in points, so a narrower sheet makes it larger on the screen.
+WIDE, HIGH = 8.0, 3.4
+NARROW, STACKED_HEIGHT, STACKED_LEFT, TITLE_ROOM = 4.0, 2.1, 0.68, 0.28
+
+Layers = dict[tuple[Mark, View], Layer]
+
+
+class Grip(NamedTuple):
+    """A handle on the picture. Places run from 0 to 1, from the top left."""
+
+    label: str
+    left: float
+    top: float
+    along: Along
+    minor: bool
+    drop: Callable[[float, float], Mapping[str, Any]]  # from a new place to the changes
+
+
+class Picture(NamedTuple):
+    inches: tuple[float, float]
+    layers: list[Layer]
+    grips: list[Grip]
+
+
+class Sheet:
+    """One frame's panels. They stand in a row or, if the screen is `narrow`, in a column."""
+
+    def __init__(self, *, narrow: bool = False) -> None:
+        self.narrow = narrow
+        self._panels: list[Panel] = []
+        self._order: Sequence[str] = ()
+
+    def panel(self, **settings: Any) -> Panel:
+        """The one panel of a picture, with the settings of `Panel.set`."""
+        (panel,) = self.panels(1, left=0.72, bottom=0.52)
+        panel.set(**settings)
+        return panel
+
+    def panels(
+        self,
+        *widths: float,
+        left: float = 0.62,
+        right: float = 0.16,
+        bottom: float = 0.48,
+        top: float | None = None,
+        gap: float | Sequence[float] = 0.76,
+    ) -> list[Panel]:
+        """Panels of these relative widths. Margins are in inches.
+
+        The top margin holds the legend and, if there are several panels, their titles.
+        """
+        if self._panels:
+            raise ValueError("Ask for all the panels at once, as in figure.panels(2, 1).")
+        top = (0.36 if len(widths) == 1 else 0.6) if top is None else top
+        margins = [left, *np.broadcast_to(gap, len(widths) - 1).tolist()]
+        unit, x = (WIDE - right - sum(margins)) / sum(widths), 0.0
+        for index, (margin, width) in enumerate(zip(margins, widths, strict=True)):
+            if self.narrow:
+                x, high = max(margin, STACKED_LEFT), STACKED_HEIGHT + 0.4 * (len(widths) == 1)
+                y = bottom + (len(widths) - 1 - index) * (high + bottom + TITLE_ROOM)
+                box = [x, y, NARROW - x - max(right, 0.24), high]
+                bare = [0.05, y - bottom + 0.05, NARROW - 0.1, high + bottom - 0.05]
+            else:
+                box = [x + margin, bottom, width * unit, HIGH - bottom - top]
+                bare = [x + margin, 0.05, width * unit, HIGH - top - 0.05]
+                x += margin + width * unit
+            self._panels.append(Panel(box, bare))
+        self._tops = [panel.box[1] + panel.box[3] for panel in self._panels]
+        return list(self._panels)
+
+    def legend(self, *labels: str) -> None:
+        """Put these labels first. The others follow in the order in which they were drawn."""
+        self._order = labels
+
+    def picture(self, known: Layers) -> Picture:
+        """`known` holds the layers of the last frame, and afterwards those of this one."""
+        if not self._panels:
+            raise ValueError("The scene's plot made no panel. Begin with ax = figure.panel().")
+        width = NARROW if self.narrow else WIDE
+        rows = (
+            axes_and_legend.legend_rows(keys, width * DPI, wrap=self.narrow)
+            if (keys := self._keys())
+            else ()
+        )
+        height = self._tops[0] + TITLE_ROOM + len(rows) * axes_and_legend.LEGEND_ROW / DPI
+        inches = width, round(height, 2) if self.narrow else HIGH
+        layers, grips = [axes_and_legend.legend_layer(rows, width * DPI, inches[1] * DPI)], []
+        earlier = known.copy()
+        known.clear()
+        for panel in self._panels:
+            view = panel.view()
+            layers += self._furniture(panel, view, width)
+            for _, mark in sorted(panel.marks, key=lambda entry: entry[0]):
+                key = mark, view
+                layers.append(earlier.get(key) or Layer(mark.operations(view)))
+                known[key] = layers[-1]
+            grips += _grips(panel.rings, view, inches)
+        return Picture(inches, [layer for layer in layers if layer.json != "[]"], grips)
+
+    def _keys(self) -> tuple[axes_and_legend.Key, ...]:
+        marks: dict[str, tuple[Mark, ...]] = dict.fromkeys(self._order, ())
+        for label, mark in (key for panel in self._panels for key in panel.labelled):
+            sample = Mark(mark.method, mark.style)
+            if sample not in marks.setdefault(label, ()):
+                marks[label] += (sample,)
+        return tuple((label, entry) for label, entry in marks.items() if entry)
+
+    def _furniture(self, panel: Panel, view: View, width: float) -> list[Layer]:
+        layers, has_axes = [], panel.settings.get("axis", True)
+        if has_axes:
+            layers.append(axes_and_legend.axes_layer(view, panel.axis_of("x"), panel.axis_of("y")))
+        if title := panel.settings.get("title"):
+            left, bottom, wide, high = view.box
+            room = min(wide + 0.7 * DPI, width * DPI - left) if has_axes else wide
+            x, align = (left, "left") if has_axes else (left + wide / 2, "center")
+            color = panel.settings.get("title_color", INK)
+            layers.append(axes_and_legend.title_layer(x, bottom + high, room, title, color, align))
+        return layers
+
+
+def _grips(rings: Sequence[Ring], view: View, inches: tuple[float, float]) -> list[Grip]:
+    """A ring that is out of view waits at the edge of its panel, where it can still be reached."""
+    if not rings:
+        return []
+    width, height = DPI * inches[0], DPI * inches[1]
+    x, y = view.pixels(np.array([(ring.x, ring.y) for ring in rings], dtype=float)).T
+    lefts, tops = view.x.within(x) / width, 1 - view.y.within(y) / height
+
+    def grip(ring: Ring, left: float, top: float) -> Grip:
+        def drop(left: float, top: float) -> Mapping[str, Any]:
+            x = view.x.value(left * width) if "x" in ring.along else ring.x
+            y = view.y.value((1 - top) * height) if "y" in ring.along else ring.y
+            return ring.move(x, y)
+
+        return Grip(ring.label, left, top, ring.along, ring.minor, drop)
+
+    return list(map(grip, rings, lefts.round(4).tolist(), tops.round(4).tolist()))

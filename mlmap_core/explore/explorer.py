@@ -1,0 +1,123 @@
+"""The widget that every explorer is: controls, a picture and a readout around one scene."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec
+
+from mlmap_core.widgets.cell_widget import CellWidget
+
+from . import exports
+from .params import Params
+from .scene import Scene
+from .stage import Stage
+from .state import State
+
+Arguments = ParamSpec("Arguments")
+
+DATA_ARGUMENTS = ("X", "y", "gradient", "fit")  # these go to the scene, and are no parameters
+
+
+class Explorer(CellWidget):
+    """An interactive picture of `scene`, starting at `params`.
+
+    `function` is the function that returns this explorer, if there is one. Its defaults are
+    where presets start, and "Show the call" is written with its name.
+    """
+
+    def __init__(
+        self, scene: Scene, function: Callable[..., Any] | None = None, /, **params: Any
+    ) -> None:
+        self._state = State(scene, function, params)
+        self._stage = Stage(self._state)
+        super().__init__(list(filter(None, [self._state.stock.box, self._stage])))
+        self.add_class("mlmap-explorer")
+
+    @property
+    def params(self) -> Params:
+        """The current settings, read-only: `params["alpha"]` or `params.alpha`."""
+        return self._state.params
+
+    @property
+    def readout(self) -> str:
+        """The text below the picture."""
+        return self._state.frame().readout
+
+    @property
+    def presets(self) -> tuple[str, ...]:
+        """The names that `preset` accepts."""
+        return tuple(self._state.scene.presets)
+
+    def set(self, **params: Any) -> None:
+        """Change some settings. If one is refused, none changes."""
+        self._state.change(params)
+
+    def preset(self, name: str) -> None:
+        """Go to the named preset."""
+        self._state.show_case(name, {})
+
+    def reset(self) -> None:
+        """Go back to the settings that the explorer was made with."""
+        self._state.change(self._state.start)
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the picture to a .png, .svg or .pdf file, or an animation to a .gif."""
+        path = Path(path)
+        file_format = path.suffix.lower().removeprefix(".")
+        if file_format not in exports.FORMATS:
+            raise ValueError(f"Cannot save {path.name!r}: end it in .png, .svg, .pdf or .gif.")
+        if path.exists() and not overwrite:
+            raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
+        path.write_bytes(exports.export(self._state, file_format))
+
+    def close(self) -> None:
+        if self.comm is not None:
+            super().close()
+            with self._state.lock:
+                self._state.stock.close()
+                self._state.release()
+
+    def __repr__(self) -> str:
+        return f"<{self._state.name} explorer>"
+
+    def _fallback(self) -> tuple[dict[str, Any], dict[str, Any], str]:
+        with self._state.lock:
+            png = base64.b64encode(exports.still(self._state)).decode("ascii")
+            alt = self.readout.replace("\n", ". ")
+        return {"image/png": png}, {"image/png": {"alt": alt}}, alt
+
+
+def state_of(explorer: Explorer) -> State:
+    """For the package's own use: what lies behind an explorer's public members."""
+    return explorer._state
+
+
+def stage_of(explorer: Explorer) -> Stage:
+    return explorer._stage
+
+
+def explorer(make_scene: Callable[Arguments, Scene]) -> Callable[Arguments, Explorer]:
+    """Turn a function that returns a scene into one that shows it at the function's arguments."""
+    signature = inspect.signature(make_scene)
+
+    @functools.wraps(make_scene)
+    def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Explorer:
+        scene, given = make_scene(*args, **kwargs), signature.bind(*args, **kwargs)
+        given.apply_defaults()
+        data = {name: given.arguments.pop(name, None) for name in DATA_ARGUMENTS}
+        scene._data_arguments = {n: _source(n, v) for n, v in data.items() if v is not None}
+        return Explorer(scene, function, **given.arguments)
+
+    function.__signature__ = signature.replace(return_annotation="Explorer")  # type: ignore[attr-defined]
+    return function
+
+
+def _source(name: str, value: Any) -> str:
+    """How "Show the call" writes a data argument: by a function's own name, or else by its role."""
+    own = getattr(value, "__name__", "") if callable(value) else ""
+    return own if own.isidentifier() else name

@@ -1,1 +1,0 @@
-"""Explorers of how far to trust an estimate, and what to do about it."""

@@ -1,1 +1,0 @@
-"""Explorers for softmax regression: lesson 08."""

@@ -1,1 +1,0 @@
-"""The workbench for a table of your own: lesson 09."""

@@ -1,1 +1,0 @@
-"""Explorers for a likelihood of your own, and for what maximizing one does."""

@@ -1,1 +1,0 @@
-"""Explorers for linear regression and its priors: lessons 04 and 05."""

@@ -1,0 +1,108 @@
+"""Linear regression as a scikit-learn estimator: least squares, ridge or lasso, by its prior."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+
+from mlmap_core.models.checks import Array, finite
+from mlmap_core.models.priors import GaussianPrior, LaplacePrior
+
+from .base import LinearModel
+from .linear_fitting import fit_linear
+from .problems import CollinearityWarning, lasso_tie_message
+
+
+class LinearRegression(RegressorMixin, LinearModel):
+    """y ~ N(wᵀx + b, σ²), fitted by maximum likelihood, or by MAP if there is a prior.
+
+    Parameters
+    ----------
+    prior : None (least squares), GaussianPrior (ridge) or LaplacePrior (lasso)
+    noise_sd : σ, which weighs the data against the prior. None is the MLE's √(RSS/n).
+    fit_intercept : whether to fit b, which never has a prior
+
+    Attributes
+    ----------
+    coef_ : w, shape (d,)
+    intercept_ : b
+    noise_sd_ : the σ in force
+    log_likelihood_ : ℓ at the fitted weights and that σ, without the prior
+    aic_ : 2k − 2ℓ, where k counts the parameters that the data decide
+    """
+
+    def __init__(
+        self,
+        prior: GaussianPrior | LaplacePrior | None = None,
+        noise_sd: float | None = None,
+        fit_intercept: bool = True,
+    ) -> None:
+        self.prior = prior
+        self.noise_sd = noise_sd
+        self.fit_intercept = fit_intercept
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to features X, shape (n, d), and targets y, shape (n,).
+
+        A row whose `sample_weight` is 3 counts as three equal rows.
+        """
+        with self._all_or_nothing():
+            self._fit(X, y, sample_weight)
+        return self
+
+    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
+        X, y, counts = self._training_data(X, y, sample_weight)
+        y = finite("y", y)
+        result = fit_linear(
+            X, y, self.prior, noise_sd=self.noise_sd, intercept=self.fit_intercept, counts=counts
+        )
+        sd = result.noise_sd
+        self._weights, self._stderr = result.weights, result.stderr
+        self.coef_, intercept = self._split(result.weights)
+        self.intercept_ = float(intercept)
+        self.noise_sd_ = sd
+        self._spread, self._freedom = result.spread, result.freedom
+        self._residual_sd = result.residual_sd
+        self._is_lasso = isinstance(self.prior, LaplacePrior)
+        n = len(y) if counts is None else counts.sum()
+        self.log_likelihood_ = (
+            float(-n * np.log(np.sqrt(2 * np.pi) * sd) - result.rss / sd**2 / 2) if sd else np.inf
+        )
+        parameters = result.rank - self._decided_by_prior(self.prior) + (self.noise_sd is None)
+        self.aic_ = 2 * parameters - 2 * self.log_likelihood_
+
+        if not result.converged:
+            message = "The lasso did not converge. Drop nearly collinear columns."
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        if not self._is_lasso:
+            self._warn_if_redundant(result.constant, result.collinear)
+        elif result.collinear:
+            names = [self._terms[j] for j in result.collinear]
+            warnings.warn(lasso_tie_message(names), CollinearityWarning, stacklevel=3)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The mean of y at each row of X. Shape (n,)."""
+        return self._scores(X)
+
+    def predict_interval(
+        self, X: ArrayLike, mass: float = 0.95, *, noise: bool = True
+    ) -> tuple[Array, Array]:
+        """The lower and upper ends of an interval for a new y at each row of X. Each is (n,).
+
+        With `noise=False` the interval is for the mean of y: the fitted line itself.
+        """
+        spread, design = self._known_spread(), self._design(self._features(X, reset=False))
+        centre, line_sd = design @ self._weights, np.linalg.norm(design @ spread, axis=1)
+        sd = np.hypot(line_sd, self._residual_sd) if noise else line_sd
+        reach = self._stderrs_for("mass", mass) * sd
+        return centre - reach, centre + reach
+
+    def _why_no_stderr(self) -> str:
+        if self._is_lasso:
+            return "the lasso's posterior has corners, and no Gaussian stands in for it"
+        if self._freedom <= 0:
+            return "it has as many weights as points, so nothing is left to estimate the noise"
+        return super()._why_no_stderr()

@@ -1,0 +1,1 @@
+"""Lesson 02: Beta priors and MAP."""

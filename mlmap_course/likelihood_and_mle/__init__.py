@@ -1,0 +1,1 @@
+"""Lesson 01: Likelihood and the MLE."""

@@ -1,0 +1,207 @@
+"""Gradient descent, SGD, Newton's method and IRLS, from one start."""
+
+from __future__ import annotations
+
+import math
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from mlmap_core import Checkbox, Choice, Scene, Slider, cached, explorer
+from mlmap_core.explore.drawing.sheet import Sheet
+from mlmap_core.explore.drawing.style import GREY, HOLLOW, INK, PURPLE
+from mlmap_core.explore.drawing.text import count, significant
+from mlmap_core.explore.params import Params
+from mlmap_core.models.checks import Array
+from mlmap_core.models.logistic import point_weights
+from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, minimize
+from mlmap_core.models.paths import Path
+from mlmap_course.shared.classes import class_points
+from mlmap_course.shared.data_panel import class_names
+from mlmap_course.shared.losses import frame_steps
+from mlmap_course.shared.two_class_problem import users_sample
+
+from .runs import DATA, LAST, RunScene, lowest, rises
+
+LENGTH = 40  # steps, or passes
+MOST_SGD_STEPS = 2000
+FLOOR = 1e-6  # a loss this near the least has arrived
+# Newton and IRLS share a colour, because they are one method.
+LOOKS: dict[str, dict[str, Any]] = {
+    "descent": {"color": INK, "linewidth": 1.4, "zorder": 4.6},
+    "SGD": {"color": GREY, "linewidth": 0.8, "zorder": 4.5},
+    "Newton": {"color": PURPLE, "linewidth": 1.2, "marker": "s", "markersize": 3, "zorder": 4.7},
+    "IRLS": {"color": PURPLE, "linewidth": 0.8, "linestyle": ":", "marker": "o"},
+}
+LOOKS["IRLS"] |= {"markersize": 8, "markerfacecolor": "none", "zorder": 4.7}
+
+
+@explorer
+def optimizer_race(
+    X: Any = None,
+    y: Any = None,
+    *,
+    learning_rate: float = 1,
+    batch_size: int = 4,
+    by: str = "steps",
+    damped: bool = True,
+    start: tuple[float, float] = (-0.8, 1.2),
+    data: str = "two features",
+    seed: int = 0,
+    step: int = 0,
+) -> Scene:
+    """Race four optimizers, counting `by` "steps" or "passes" over the data.
+
+    The features are standardized. `X` has one column, and the weights are (b, w); or two, and
+    they are (w₁, w₂) with b held at 0. Point sizes are the weights μ(1 − μ) of IRLS.
+    """
+    return OptimizerRace(users_sample(X, y, (1, 2)))
+
+
+class OptimizerRace(RunScene):
+    learning_rate = Slider("step size η", 0.01, 100, log=True)
+    batch_size = Slider("SGD batch", 1, 40, 1, limits=(1, 5000))
+    by = Choice("count by", ("steps", "passes"))
+    data = DATA
+    damped = Checkbox("Damp Newton's steps")
+
+    presets = {
+        "By steps": {"step": LAST},
+        "By passes": {"by": "passes", "learning_rate": 0.2, "step": LAST},
+        "SGD's noise floor": {"by": "passes", "learning_rate": 2, "step": LAST},
+        "Newton from 2.17": {
+            "data": "two coins",
+            "start": (0, 2.17),
+            "damped": False,
+            "step": LAST,
+        },
+        "Newton from 2.18": {
+            "data": "two coins",
+            "start": (0, 2.18),
+            "damped": False,
+            "step": LAST,
+        },
+        "Damped from 2.18": {"data": "two coins", "start": (0, 2.18), "step": LAST},
+        "Penguins": {"data": "penguins", "step": LAST},
+    }
+
+    def sgd_pace(self, p: Params) -> float:
+        """The steps that SGD takes while the others take one."""
+        return max(len(self.problem(p).y) / p.batch_size, 1) if p.by == "passes" else 1
+
+    def steps(self, p: Params) -> list[int]:
+        last = max(1, min(LENGTH, int(MOST_SGD_STEPS / self.sgd_pace(p))))
+        return frame_steps(last, frames=24)
+
+    def _position(self, p: Params) -> str:
+        return f"{'pass' if p.by == 'passes' else 'step'} {p.step} of {self.steps(p)[-1]}"
+
+    @cached
+    def second_order(self, p: Params) -> dict[str, Path]:
+        newton = Newton(p.damped, max_steps=LENGTH, start=p.start)
+        both = {"Newton": newton, "IRLS": IRLS(max_steps=LENGTH, start=p.start)}
+        return {name: minimize(self.objective(p), method) for name, method in both.items()}
+
+    @cached
+    def descent(self, p: Params) -> Path:
+        descent = GradientDescent(p.learning_rate, max_steps=LENGTH, start=p.start)
+        return minimize(self.objective(p), descent)
+
+    @cached
+    def sgd(self, p: Params) -> Path:
+        """Not by `minimize`, which would cut a wild run short."""
+        steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
+        objective, start = self.objective(p), np.array(p.start)
+        iterates = SGD(p.learning_rate, batch_size=p.batch_size)._steps(objective, start)
+        weights = np.array([start, *islice(iterates, steps)])
+        return Path(weights, objective.losses(weights), "max_steps")
+
+    @cached
+    def runs(self, p: Params) -> dict[str, Path]:
+        return {"descent": self.descent(p), "SGD": self.sgd(p), **self.second_order(p)}
+
+    def so_far(self, p: Params, name: str) -> tuple[Array, Array, Array]:
+        """One runner's clock, weights and distance in J from the least, up to now."""
+        path, pace = self.runs(p)[name], self.sgd_pace(p) if name == "SGD" else 1
+        taken = slice(int(p.step * pace + 1e-9) + 1)
+        gaps = path.losses[taken] - lowest(self.best(p))
+        return np.arange(len(gaps)) / pace, path.weights[taken], gaps
+
+    def plot(self, p: Params, figure: Sheet) -> None:
+        problem, w = self.problem(p), self.so_far(p, "IRLS")[1][-1]
+        data, weights, losses = self.three_panels(p, figure, w)
+        data.set(title="Sized by IRLS weight")
+        class_points(data, problem.points[:0], problem.y[:0], class_names(problem.sample))  # keys
+        areas = 9**2 * np.maximum(4 * point_weights(w, self.objective(p).X), 0.06)
+        for k in (0, 1):
+            across, up = problem.points[problem.y == k].T
+            data.scatter(across, up, areas[problem.y == k], style=f"class {k}", zorder=3)
+
+        weights.dot(*p.start, markersize=6, **HOLLOW)
+        clock = "steps" if p.by == "steps" else "passes over the data"
+        losses.set(xlim=(-1, LENGTH), xlabel=clock, title="J above its least")
+        losses.set(ylim=(FLOOR, 1e4), yscale="log")
+        for name, look in LOOKS.items():
+            times, path, gaps = self.so_far(p, name)
+            weights.plot(*np.clip(path, -1e5, 1e5).T, label=name, **look)
+            losses.plot(times, np.clip(gaps, FLOOR / 1e4, 1e8), **look)
+
+    def numbers(self, p: Params) -> dict[str, str]:
+        best, gaps = self.best(p), {name: self.so_far(p, name)[2][-1] for name in LOOKS}
+        if best.separated:
+            return {name: f"J = {significant(gap + lowest(best))}" for name, gap in gaps.items()}
+        passing = "SGD" if p.batch_size < len(self.problem(p).y) else ""  # it never stays
+        return {
+            name: "arrived" if gap < FLOOR and name != passing else f"{significant(gap)} to go"
+            for name, gap in gaps.items()
+        }
+
+    @cached
+    def describe(self, p: Params) -> str:
+        if self.best(p).separated:
+            return "The classes are separated, so this race has no finish: J has no minimum."
+        outcomes = self._newton_outcome(p), self._descent_outcome(p), self._sgd_outcome(p)
+        return " ".join(filter(None, outcomes))
+
+    def _newton_outcome(self, p: Params) -> str:
+        newton, irls = (ending(run, lowest(self.best(p))) for run in self.second_order(p).values())
+        if newton == irls == "diverges":
+            return "Newton and IRLS diverge: where J is nearly straight, a full step overshoots."
+        if newton == irls and newton.startswith("arrives"):
+            return f"Newton and IRLS arrive together,{newton.removeprefix('arrives')}."
+        return f"IRLS, undamped, {irls}. {'Damped ' if p.damped else ''}Newton {newton}."
+
+    def _descent_outcome(self, p: Params) -> str:
+        path = self.descent(p)
+        first, last = path.losses[[0, -1]] - lowest(self.best(p))
+        if self.cannot_settle(p, path):
+            return "This η is too large for descent to settle."
+        if last > FLOOR and rises(path.losses[-10:]):
+            return "Descent is still bouncing at the end."
+        # With standardized features, no step up to 2 can overshoot.
+        if p.learning_rate < 1 and last > max(first / 10, FLOOR):
+            return "Descent crawls, and a larger η would speed it up."
+        return ""
+
+    def _sgd_outcome(self, p: Params) -> str:
+        if p.batch_size >= len(self.problem(p).y):
+            return "With every point in its batch, SGD is gradient descent."
+        early, late = np.array_split(self.sgd(p).losses - lowest(self.best(p)), 2)
+        average = f"over the second half its J averages {significant(late.mean(), 2)} too high"
+        if late.mean() > early[0]:
+            return f"SGD ends up worse than it began: {average}."
+        # A run that has already been well below this level is held up by noise, not by slowness.
+        if early.min() < late.mean() / 2 and not self.cannot_settle(p, self.descent(p)):
+            return (
+                f"SGD wanders on its noise floor: {average}. A smaller η lowers the floor, but "
+                "takes longer to reach it."
+            )
+        return f"SGD starts {significant(early[0], 2)} too high, and {average}."
+
+
+def ending(path: Path, least: float) -> str:
+    gaps = path.losses - least
+    if gaps.min() < FLOOR:
+        return f"arrives in {count(int(np.argmax(gaps < FLOOR)), 'step')}"
+    return "diverges" if gaps[-1] > gaps[0] else f"has not arrived after {LENGTH} steps"

@@ -1,0 +1,1 @@
+"""Toy data and marks that several lessons use."""

@@ -1,0 +1,58 @@
+"""Decision regions, shaded more deeply where the model is surer.
+
+`W` is (K, 3): each class's intercept and two weights, in the panel's units.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from mlmap_core.explore.drawing.panel import Panel, levels_above, parted
+from mlmap_core.explore.drawing.style import CLASS_COLORS, GREY, tint
+from mlmap_core.explore.rendering.geometry import Array
+
+from .classes import corners_of, region
+
+PALEST = 0.1  # the share of a class's colour wherever it wins
+DEEPER = {0.9: 0.21, 0.99: 0.32}  # and where its probability is above each level
+GRID = 32  # points along each axis; the log-odds are nearly linear between them
+
+
+def shaded_regions(ax: Panel, W: Array) -> None:
+    """Exact borders between the classes, and a deeper tone for each level in `DEEPER`."""
+    polygons = winning_polygons(ax, W)
+    x, y = np.linspace(*ax.xlim, GRID), np.linspace(*ax.ylim, GRID)
+    b, w1, w2 = W.T[:, :, None, None]
+    scores = b + w1 * x + w2 * y[:, None]
+    # A class with next to no chance is given a little more, to keep the log-odds finite.
+    powers = np.exp(np.maximum(scores - scores.max(axis=0), -700))
+    levels = [np.log(level / (1 - level)) for level in DEEPER]
+    for k, corners in enumerate(polygons):
+        log_odds = np.log(powers[k] / np.delete(powers, k, axis=0).sum(axis=0))
+        outlines = [corners, *levels_above(x, y, log_odds, levels)]
+        for outline, share in zip(outlines, [PALEST, *DEEPER.values()], strict=True):
+            ax.fill(*outline.T, color=tint(CLASS_COLORS[k], share))
+    ax.plot(*borders(W, polygons).T, style="current", linewidth=1.3, zorder=2.5)
+
+
+def shade_keys(ax: Panel) -> None:
+    """The legend's entries for the deeper tones."""
+    for level, share in DEEPER.items():
+        ax.fill([], [], color=tint(GREY, 1.3 * share), label=f"{level:.0%} sure")
+
+
+def winning_polygons(ax: Panel, W: Array) -> list[Array]:
+    """The corners of the part of `ax` where each class has the highest score."""
+    view = corners_of(ax)
+    return [region(W, k, view) for k in range(len(W))]
+
+
+def borders(W: Array, polygons: list[Array]) -> Array:
+    """Each edge that two regions share, once, as the points of a line with gaps."""
+    edges = []
+    for k, corners in enumerate(polygons):
+        reach = np.append(1, np.abs(corners).max(axis=0, initial=0))
+        for lead in W[k] - W[:k]:
+            rounding = 1e-12 * np.abs(lead) @ reach
+            edges.append(corners[np.abs(lead[0] + corners @ lead[1:]) <= rounding])
+    return parted(edges)

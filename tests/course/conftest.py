@@ -1,0 +1,25 @@
+import functools
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+
+from tools.lessons import NOTEBOOKS
+
+
+@functools.cache
+def _read(lesson):
+    (path,) = NOTEBOOKS.glob(f"??_{lesson}.ipynb")
+    cells = nbformat.read(path, as_version=4).cells
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    return SimpleNamespace(
+        prose=" ".join(cell.source for cell in cells if cell.cell_type == "markdown"),
+        printed=" ".join(output.get("text", "") for output in outputs),
+        alt=" ".join(cell.metadata.get("alt", "") for cell in cells),
+    )
+
+
+@pytest.fixture
+def page(request):
+    """The built lesson of the test's folder: its `prose`, `printed` output and `alt` text."""
+    return _read(request.path.parent.name)
