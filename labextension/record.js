@@ -5,7 +5,9 @@ import { pollsAsCsv } from "./polls-csv.js";
 
 /** @typedef {import("../mlmap_core/widgets/js/question/store.js").Entry} Entry */
 /** @typedef {{name: string, status: string, code: Record<string, string[]>}} Check */
-/** @typedef {{version: number, questions: Entry[], exercises: Check[]}} Contents */
+/** @typedef {import("../mlmap_core/widgets/js/shared/host.js").Kind} Kind */
+/** @typedef {Partial<Record<Kind, Record<string, any>>>} Work by kind, and then by name */
+/** @typedef {{version: number, questions: Entry[], exercises: Check[]} & Work} Contents */
 
 const KEY = "mlmap_record";
 const VERSION = 1;
@@ -83,6 +85,25 @@ export class NotebookRecord {
     this.change({ questions: replaced(this.questions, name, entries) });
   }
 
+  /**
+   * @param {Kind} kind
+   * @param {string} name
+   */
+  kept(kind, name) {
+    return this.keepsRecord ? this.contents[kind]?.[name] : undefined;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {string} name
+   * @param {unknown} work anything that JSON can hold, or undefined to forget it
+   */
+  keep(kind, name, work) {
+    const all = { ...this.contents[kind], [name]: work };
+    if (work === undefined) delete all[name];
+    this.change({ [kind]: all });
+  }
+
   cells() {
     return [...(this.model.cells ?? [])] // a notebook that has been closed has none
       .filter((cell) => cell.type === "code")
@@ -149,7 +170,7 @@ export class NotebookRecord {
         return execute(content, dispose, metadata);
       }
       const sources = this.cells().map(({ source }) => source);
-      const notebook = { ...this.contents, sources };
+      const notebook = { ...this.contents, explorers: undefined, sources }; // may hold a large table
       return execute(content, dispose, { ...metadata, mlmap_notebook: notebook });
     };
   }

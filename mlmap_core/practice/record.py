@@ -4,7 +4,7 @@ The page owns the record: see labextension/record.js. It sends a copy, with the 
 along with each cell that mentions `practice`. docs/writing-practice.md describes the format.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import comm
@@ -26,12 +26,14 @@ class Notebook:
     sources: list[str]
     questions: list[Entry]
     exercises: list[Entry]
+    derivations: dict[str, Entry] = field(default_factory=dict)
+    drills: dict[str, Entry] = field(default_factory=dict)
 
 
 def current_notebook() -> Notebook | None:
     """None where the front end keeps no record."""
     sent = current_request().get("metadata", {}).get("mlmap_notebook")
-    return sent and Notebook(sent["sources"], sent["questions"], sent["exercises"])
+    return sent and Notebook(**{key: sent[key] for key in Notebook.__annotations__ if key in sent})
 
 
 def answers() -> list[Entry]:

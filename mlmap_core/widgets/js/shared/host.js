@@ -12,6 +12,25 @@
  * @property {any} [widget_manager]
  */
 
+/** @typedef {"explorers" | "derivations" | "drills"} Kind */
+/**
+ * The part of a notebook's record in which a widget keeps a student's work.
+ * @typedef {object} WorkRecord
+ * @property {(kind: Kind, name: string) => any} kept
+ * @property {(kind: Kind, name: string, work: unknown) => void} keep
+ * @property {(listener: () => void) => () => void} watch returns how to stop
+ */
+
+/**
+ * The record of the notebook that shows a widget. Without our JupyterLab extension there is none.
+ * @param {Model} model
+ * @returns {WorkRecord | undefined}
+ */
+export function workRecord(model) {
+  const record = Reflect.get(globalThis, "mlmapNotebooks")?.get(model.widget_manager?.context);
+  return record?.keepsRecord ? record : undefined;
+}
+
 /**
  * Call from `initialize`. anywidget gives a widget two seconds to start, and after that drops every
  * message from the kernel, for good. A slow computer in the middle of Run All can take longer.
