@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 
+from mlmap_cli.builder.links import broken_links
 from mlmap_cli.builder.running import execute
 from mlmap_cli.builder.sources import BuildError, read_source
 from mlmap_cli.launch import atomic
@@ -23,6 +24,8 @@ class Builder:
     def build(self, source: Path) -> bool:
         """Bring one notebook up to date, and say whether it had to change."""
         target, notebook = self.out / f"{source.stem}.ipynb", read_source(source)
+        if broken := list(broken_links(notebook, source, self.out)):
+            raise BuildError("\n  ".join(["these links are broken:", *broken]))
         execute(notebook, self.run_in)
         content = f"{nbformat.writes(notebook)}\n".encode()
         if self.most_bytes and len(content) > self.most_bytes:

@@ -12,14 +12,19 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html_mistune
 
+from mlmap_cli.builder.course import parse, prose_of
 from mlmap_cli.builder.running import MARKER, WIDGET_VIEW
 from mlmap_cli.builder.sources import read_source
+from mlmap_cli.builder.timing import PART_HEADING, parts_of
 from mlmap_core import explore
 from tools.build_notebooks import MAX_BYTES
 from tools.lessons import NOTEBOOKS, lesson_names, source_of
 
 PUBLIC_MODULES = ["mlmap_core", "mlmap_core.datasets", "mlmap_core.explore", "mlmap_core.practice"]
 every_lesson = pytest.mark.parametrize("name", lesson_names())
+every_numbered_lesson = pytest.mark.parametrize(
+    "name", [name for name in lesson_names() if name[0].isdigit()]
+)
 
 
 def built(name):
@@ -88,6 +93,25 @@ def test_source_and_notebook_agree(name):
     source = read_source(source_of(name))
     assert notebook.cells == source.cells, "run `make notebooks`"
     assert notebook.metadata == source.metadata, "run `make notebooks`"
+
+
+@every_numbered_lesson
+def test_no_part_takes_more_than_50_minutes(name):
+    minutes = [part.minutes for part in parts_of(parse(source_of(name)).cells)]
+    assert max(minutes) <= 50, f"see `python -m tools.lesson_times {name}`"
+
+
+@every_numbered_lesson
+def test_times_and_neighbours_are_left_to_the_build(name):
+    source = parse(source_of(name))
+    text = prose_of(source)
+    assert source.metadata.get("question"), "the map of the course needs a `question:`"
+    assert text.rstrip().endswith("{{ neighbours }}")
+    assert not re.search(r"(?m)^Next:|\| Minutes \||(takes?|about) (about )?\d+ minutes", text)
+    if headings := PART_HEADING.findall(text):
+        assert "{{ parts }}" in text
+        numbers = re.findall(r"## Part (\d+) · .+\n\n\{\{ part \}\}", text)
+        assert numbers == [str(number + 1) for number in range(len(headings))]
 
 
 @every_lesson
