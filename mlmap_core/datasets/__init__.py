@@ -1,4 +1,4 @@
-"""The real data sets of the course. All of them ship inside installed packages."""
+"""The real data sets of the course."""
 
 import lazy_loader
 

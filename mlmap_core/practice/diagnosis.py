@@ -59,7 +59,8 @@ def diagnose(exercise: Exercise, function: Function) -> Verdict:
             return Verdict("not yet", message, overflowed[0])
         return Verdict("solved", _praise(trials))
     if all(_is_blank(function, trial.actual) for trial in trials):
-        return Verdict("not started", "Put your code in place of `...` and run the cell again.")
+        message = f"Put your code in place of `...` and run the cell again. {exercise.ban}"
+        return Verdict("not started", message.strip())
     failure = next(trial for trial in trials if not trial.passed)
     if not _takes(function, failure.case):
         parameters = ", ".join(inspect.signature(exercise.solution).parameters)

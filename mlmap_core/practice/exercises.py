@@ -63,3 +63,10 @@ class Exercise:
     @property
     def name(self) -> str:
         return self.solution.__name__
+
+    @property
+    def ban(self) -> str:
+        """The sentence that tells a student what is forbidden, before she starts."""
+        names = [f"`{name.replace('mlmap_core.', 'mm.')}`" for name in self.forbidden]
+        listed = " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+        return f"Write it without {listed}." if names else ""
