@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,18 +11,21 @@ import numpy as np
 from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import count, fixed, significant
+from mlmap_core.explore.drawing.text import count, fixed, short, significant
 from mlmap_core.explore.params import Params
+from mlmap_core.fitting.fitting import fit
 from mlmap_core.models.checks import Array
+from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import GradientDescent, minimize
 from mlmap_course.shared.data_panel import draw_points
 from mlmap_course.shared.losses import frame_steps, loss_curve
+from mlmap_course.shared.step_sizes import safe_prior_scale, safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
 from mlmap_course.shared.weight_space import trail
 
 from . import runs
-from .runs import LAST, RunScene, curvatures_of, estimate_of, lowest, objective_of, prior_of, rises
+from .runs import LAST, RunScene, estimate_of, lowest, objective_of, prior_of, rises
 from .student_gradient import Run, StudentGradient
 
 STEPS = 100
@@ -150,39 +154,47 @@ class Descent(RunScene):
             )
         if zigzags(path.weights):
             return f"This run ends in a zigzag: J falls, but each step overshoots. {left}"
-        if self._badly_scaled(p):
-            return f"This run crawls, and the unscaled features make J a narrow valley. {left}"
+        if not p.standardize and self._standardizing_helps(p, gaps[-1]):
+            return (
+                "This run crawls along the narrow valley that unscaled features make. "
+                f"{left} Standardize them, and the same η gets at least ten times as close."
+            )
         return f"This run is still going downhill at its end, too slowly to arrive. {left}"
 
     def _why_unstable(self, p: Params) -> str:
-        """A cause is named only if η would be below the limit without it."""
-        bearable = 2 * len(self.problem(p).y) / p.learning_rate  # the curvature, for this η
-        if p.prior and self._curvatures_without_prior(p)[1] < bearable:
+        """A cause is named only if, without it, this η could not overshoot from any start."""
+        n, tau = len(self.problem(p).y), p.prior_scale if p.prior else math.inf
+        curvature = self._sharpest(p, p.standardize)
+        lower = f"No step overshoots if you lower η to {short(safe_step(n, curvature, tau))}"
+        wider = safe_prior_scale(n, curvature, p.learning_rate)
+        if p.prior and wider <= runs.PRIOR_SCALE.high:
             return (
-                "The prior adds 1/τ² to the curvature, so this η is too large: near the MAP, each "
-                "step jumps over it. Lower η, or widen the prior."
+                "The prior adds 1/τ² to the curvature, so this η is too large. "
+                f"{lower}, or widen the prior to τ = {short(wider)}."
             )
-        if self._badly_scaled(p) and self._curvatures_standardized(p)[1] < bearable:
+        if not p.standardize and p.learning_rate <= safe_step(n, self._sharpest(p, True), tau):
             return (
-                "Unscaled features make J a narrow valley, and this η is too large for its steep "
-                "walls. Lower η, or standardize the features."
+                "Unscaled features make J too steep for this η. "
+                f"{lower}, or standardize the features."
             )
-        return "The step is too large: near the minimum it jumps over, back and forth. Lower η."
-
-    def _badly_scaled(self, p: Params) -> bool:
-        """Is the valley five times as lopsided as it is with standardized features?"""
-        if p.standardize:
-            return False
-        (least, greatest), scaled = self.curvatures(p), self._curvatures_standardized(p)
-        return bool(greatest * scaled[0] > 5 * least * scaled[1])
+        return f"The step is too large: near the minimum it jumps back and forth. {lower}."
 
     @cached
-    def _curvatures_without_prior(self, p: Params) -> Array:
-        return curvatures_of(objective_of(self.problem(p)))
+    def _sharpest(self, p: Params, standardize: bool) -> float:
+        return sharpest_curvature(objective_of(self.make_problem(p, standardize=standardize)).X)
+
+    def _standardizing_helps(self, p: Params, gap: float) -> bool:
+        """Tries it. Only a run that crawls on unscaled features pays for this second run."""
+        objective, least = self._standardized(p)
+        trial = GradientDescent(p.learning_rate, max_steps=STEPS, start=p.start)
+        losses = minimize(objective, trial).losses
+        return bool(losses[-1] - least < gap / 10) and not rises(losses[-LATE:])
 
     @cached
-    def _curvatures_standardized(self, p: Params) -> Array:
-        return curvatures_of(objective_of(self.make_problem(p, standardize=True), prior_of(p)))
+    def _standardized(self, p: Params) -> tuple[Objective, float]:
+        """J with standardized features, and its least value."""
+        objective = objective_of(self.make_problem(p, standardize=True), prior_of(p))
+        return objective, lowest(fit(objective))
 
 
 def zigzags(weights: Array) -> bool:

@@ -15,6 +15,7 @@ from mlmap_core.explore.drawing.text import count, significant
 from mlmap_core.explore.params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import point_weights
+from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, minimize
 from mlmap_core.models.paths import Path
 from mlmap_course.shared.classes import class_points
@@ -99,9 +100,13 @@ class OptimizerRace(RunScene):
 
     @cached
     def second_order(self, p: Params) -> dict[str, Path]:
-        newton = Newton(p.damped, max_steps=LENGTH, start=p.start)
-        both = {"Newton": newton, "IRLS": IRLS(max_steps=LENGTH, start=p.start)}
-        return {name: minimize(self.objective(p), method) for name, method in both.items()}
+        objective, least = self.objective(p), lowest(self.best(p))
+        newton = minimize(objective, Newton(p.damped, max_steps=LENGTH, start=p.start))
+        irls = minimize(objective, IRLS(max_steps=LENGTH, start=p.start))
+        return {
+            "Newton": newton if p.damped else until_lost(newton, objective, least),
+            "IRLS": until_lost(irls, objective, least),
+        }
 
     @cached
     def descent(self, p: Params) -> Path:
@@ -152,10 +157,14 @@ class OptimizerRace(RunScene):
         if best.separated:
             return {name: f"J = {significant(gap + lowest(best))}" for name, gap in gaps.items()}
         passing = "SGD" if p.batch_size < len(self.problem(p).y) else ""  # it never stays
-        return {
+        numbers = {
             name: "arrived" if gap < FLOOR and name != passing else f"{significant(gap)} to go"
             for name, gap in gaps.items()
         }
+        for name, path in self.second_order(p).items():
+            if path.stop_reason == "diverged" and p.step >= len(path.losses):
+                numbers[name] = "flew off"
+        return numbers
 
     @cached
     def describe(self, p: Params) -> str:
@@ -187,10 +196,13 @@ class OptimizerRace(RunScene):
     def _sgd_outcome(self, p: Params) -> str:
         if p.batch_size >= len(self.problem(p).y):
             return "With every point in its batch, SGD is gradient descent."
-        early, late = np.array_split(self.sgd(p).losses - lowest(self.best(p)), 2)
+        shown = int(self.steps(p)[-1] * self.sgd_pace(p) + 1e-9)
+        gaps = self.sgd(p).losses[: shown + 1] - lowest(self.best(p))
+        early, late = np.array_split(gaps, 2)
         average = f"over the second half its J averages {significant(late.mean(), 2)} too high"
-        if late.mean() > early[0]:
-            return f"SGD ends up worse than it began: {average}."
+        if late.mean() > gaps[0]:
+            first, last = significant(gaps[0]), significant(gaps[-1])
+            return f"SGD jumps about: it starts {first} too high and ends {last}, and {average}."
         # A run that has already been well below this level is held up by noise, not by slowness.
         if early.min() < late.mean() / 2 and not self.cannot_settle(p, self.descent(p)):
             return (
@@ -200,8 +212,21 @@ class OptimizerRace(RunScene):
         return f"SGD starts {significant(early[0], 2)} too high, and {average}."
 
 
+def until_lost(path: Path, objective: Objective, least: float) -> Path:
+    """A run of full steps, up to where J is straight to within rounding in some direction.
+
+    The next step divides by that curvature. It is huge, and rounding decides where it lands.
+    """
+    usual = np.linalg.eigvalsh(objective.hessian(np.zeros(2)))
+    too_flat = 1e-8 * usual[0] - 1e-14 * usual[1]  # below zero if the two features are one
+    for step in np.flatnonzero(path.losses > least + 1):
+        if np.linalg.eigvalsh(objective.hessian(path.weights[step]))[0] < too_flat:
+            return Path(path.weights[: step + 1], path.losses[: step + 1], "diverged")
+    return path
+
+
 def ending(path: Path, least: float) -> str:
     gaps = path.losses - least
     if gaps.min() < FLOOR:
         return f"arrives in {count(int(np.argmax(gaps < FLOOR)), 'step')}"
-    return "diverges" if gaps[-1] > gaps[0] else f"has not arrived after {LENGTH} steps"
+    return "diverges" if path.stop_reason == "diverged" else f"has not arrived after {LENGTH} steps"

@@ -12,6 +12,7 @@ from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene import next_seed
 from mlmap_core.fitting.fitting import Fit, fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array, finite
@@ -32,6 +33,7 @@ SAMPLES: Mapping[str, Callable[[int], Sample]] = {
     "penguins": lambda _: two_classes.penguin_sex(),
     "two coins": lambda _: two_classes.two_coins(),
 }
+RANDOM_SAMPLES = ("two features", "one feature")
 DATA = Choice("data", tuple(SAMPLES))
 PRIOR = Checkbox("Gaussian prior on w")
 PRIOR_SCALE = Slider("prior τ", 0.1, 10, log=True, limits=(1e-3, 1e3), only_if="prior")
@@ -53,11 +55,10 @@ class RunScene(Scene):
             self.presets = {name: case for name, case in self.presets.items() if "data" not in case}
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
-        def resample(p: Params) -> Changes:
-            is_random = p.data in ("two features", "one feature")
-            return {"seed": p.seed + 1, "data": p.data if is_random else "two features"}
+        return {} if self.own else {"New sample": next_seed}
 
-        return {} if self.own else {"New sample": resample}
+    def disabled(self, p: Params) -> list[str]:
+        return [] if self.own or p.data in RANDOM_SAMPLES else ["New sample"]
 
     def translate(self, p: Params, changes: Changes) -> Changes:
         start = finite("start", changes.get("start", p.start), ndim=1)
@@ -84,12 +85,13 @@ class RunScene(Scene):
         return fit(self.objective(p))
 
     @cached
-    def curvatures(self, p: Params) -> Array:
-        return curvatures_of(self.objective(p), self.best(p))
+    def curvature(self, p: Params) -> float:
+        """The greatest, at the minimum."""
+        return float(np.linalg.eigvalsh(self.objective(p).hessian(self.best(p).weights))[-1])
 
     def stable_below(self, p: Params) -> float:
         """Above 2n over the greatest curvature, each step near the minimum ends farther from it."""
-        return float(2 * len(self.problem(p).y) / self.curvatures(p)[1])
+        return 2 * len(self.problem(p).y) / self.curvature(p)
 
     def cannot_settle(self, p: Params, descent: Path) -> bool:
         """A run that lands exactly on the minimum stays there, whatever its η."""
@@ -144,11 +146,6 @@ def prior_of(p: Params) -> GaussianPrior | None:
 
 def estimate_of(p: Params) -> str:
     return "map" if prior_of(p) else "mle"
-
-
-def curvatures_of(objective: Objective, best: Fit | None = None) -> Array:
-    """The least and the greatest, at the minimum."""
-    return np.linalg.eigvalsh(objective.hessian((best or fit(objective)).weights)).astype(float)
 
 
 def lowest(best: Fit) -> float:

@@ -14,6 +14,7 @@ from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones
 from mlmap_core.models.priors import GaussianPrior
+from mlmap_course.shared.step_sizes import safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
 
 from .multiclass_toys import clouds
@@ -54,10 +55,12 @@ class Standardized:
     def mle(self) -> Fit:
         return fit(self.objective(None))
 
+    @cached_property
+    def curvature(self) -> float:
+        return sharpest_curvature(self.X, softmax=True)
+
     def safe_rate(self, prior: GaussianPrior | None) -> float:
-        """No step overshoots with an η up to this: J never curves more than ½XᵀX + 1/τ²."""
-        from_prior = prior.scale**-2 if prior else 0
-        return float(len(self.X) / (np.linalg.eigvalsh(self.X.T @ self.X)[-1] / 2 + from_prior))
+        return safe_step(len(self.X), self.curvature, float(prior.scale) if prior else np.inf)
 
     def start(self, seed: int) -> Array:
         """Poor weights that still give each class a region: a fan of arrows, turned at random.

@@ -12,7 +12,7 @@ from mlmap_core import Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.limits import ceiling, padded
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, plain, significant
+from mlmap_core.explore.drawing.text import fixed, plain, short, significant
 from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.models.checks import Array
@@ -168,10 +168,12 @@ class SoftmaxDescent(Scene):
         if optimum is None:
             more = overshoots(path) or "Switch the prior on, and it has one."
             return f"No MLE exists: a class is separated, so J has no lowest point. {more}"
+        safe = self.standardized(p).safe_rate(prior_of(p))
         if p.learning_rate > optimum.stable_below and path.stop_reason != "converged":
             return (
-                f"The step is too large: it overshoots the {optimum.name}, so descent cannot "
-                f"settle there. That needs η below {significant(optimum.stable_below)}."
+                f"The step is too large: settling on the {optimum.name} needs η below "
+                f"{significant(optimum.stable_below)}. No step overshoots if you lower η to "
+                f"{short(safe)}."
             )
         gap = round(path.losses[p.step], 2) - round(optimum.loss, 2)
         if gap < 0.005:
@@ -183,7 +185,7 @@ class SoftmaxDescent(Scene):
             return f"{now} {rises}"
         if p.step < STEPS or path.losses[-1] >= path.losses[-2]:
             return f"{now} No step raises J."
-        has_room = 2 * p.learning_rate <= self.standardized(p).safe_rate(prior_of(p))
+        has_room = 2 * p.learning_rate <= safe
         return f"{now} It is still falling.{' Try a larger η.' if has_room else ''}"
 
 

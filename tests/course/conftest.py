@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 
+from mlmap_core import explore
 from tools.lessons import NOTEBOOKS
 
 
@@ -23,3 +24,16 @@ def _read(lesson):
 def page(request):
     """The built lesson of the test's folder: its `prose`, `printed` output and `alt` text."""
     return _read(request.path.parent.name)
+
+
+@pytest.fixture
+def make():
+    """Open an explorer by name, and go to a preset. The test's end closes it."""
+
+    def make(name, *data, preset=None, **params):
+        explorer = getattr(explore, name)(*data, **params)
+        if preset:
+            explorer.preset(preset)
+        return explorer
+
+    return make

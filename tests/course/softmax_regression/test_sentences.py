@@ -82,6 +82,8 @@ def test_the_verdict_on_a_descent(data, tau):
             slope = np.abs(problem.at(near)[1]).max()
             assert problem.descend(near, min(rate, 1.05 * limit), 300)[1] > 10 * slope
             assert problem.descend(near, 0.95 * limit, 300)[1] < slope
+            lower = float(re.search(r"lower η to ([\d.]+)\.", said)[1])
+            assert np.diff(problem.descend(start, lower, 300)[0]).max() < 1e-9
         elif "lowest value" in said:
             assert losses[-1] == pytest.approx(lowest, abs=0.01)
         else:

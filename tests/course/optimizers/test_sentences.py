@@ -1,6 +1,7 @@
-"""What the explorers of logistic regression diagnose and advise, over sweeps of their controls."""
+"""What the explorers of the optimizers diagnose and advise. Each piece of advice is followed."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from mlmap_core import explore
 from mlmap_core.explore.explorer import state_of
 
 DATA = ["two features", "one feature", "penguins", "two coins"]
+NARROW_PRIOR = {"prior": True, "prior_scale": 0.1}
 
 
 class Loss:
@@ -46,6 +48,15 @@ class Loss:
                 path.append(np.clip(w - rate * self.gradient(w) / n, -1e9, 1e9))
         return self(np.array(path)) - self.least
 
+    def never_overshoots(self, start, rate):
+        """Does every step lower J, and lead on from the one before? Does the minimum attract?"""
+        path = [np.array(start, float)]
+        for _ in range(100):
+            path.append(path[-1] - rate * self.gradient(path[-1]) / len(self.y))
+        moves = np.diff(path, axis=0)
+        leads_on = (moves[1:] * moves[:-1]).sum(axis=1).min() > -1e-12
+        return leads_on and np.diff(self(np.array(path))).max() < 1e-9 and not self.repels(rate)
+
     def repels(self, rate):
         """Does descent leave the minimum, from right beside it?"""
         return self.descend(self.best + [1e-4, 2e-4], rate, 1000)[-50:].max() > 1e-7
@@ -74,6 +85,10 @@ def said(sentence, seen, words):
     return words in sentence
 
 
+def figure_after(words, sentence):
+    return float(re.search(rf"{words} (\d+(\.\d+)?)", sentence)[1])
+
+
 def test_descent():
     both, seen = (False, True), set()
     cases = [
@@ -81,6 +96,11 @@ def test_descent():
         {"data": "penguins", "standardize": False, "learning_rate": 0.473},
         {"data": "two coins", "learning_rate": 7.999},
         {"data": "two coins", "learning_rate": 8.01, "start": (0, 0.05)},
+        {"data": "penguins", "standardize": False, "learning_rate": 0.3},
+        {"data": "penguins", "standardize": False, "learning_rate": 0.5, **NARROW_PRIOR},
+        {"standardize": False, "learning_rate": 0.05},
+        {"standardize": False},
+        NARROW_PRIOR,
         *random_runs(70, data=DATA, standardize=both, prior=both, prior_scale=(0.1, 1)),
     ]
     for scene, p, sentence in sweep("descent", cases):
@@ -91,10 +111,17 @@ def test_descent():
             assert gaps[-1] < 0.01, p
         if said(sentence, seen, "never settles"):
             assert gaps[-25:].max() > 0.01, p
+        if said(sentence, seen, "lower η"):
+            assert J.never_overshoots(p.start, figure_after("lower η to", sentence)), p
         if said(sentence, seen, "widen the prior"):
-            assert not Loss(scene, p | {"prior_scale": 1000}).repels(rate), p
+            wider = p | {"prior_scale": figure_after("τ =", sentence)}
+            assert wider.prior_scale <= scene.prior_scale.high
+            assert Loss(scene, wider).never_overshoots(p.start, rate), p
         if said(sentence, seen, "or standardize"):
-            assert not Loss(scene, p | {"standardize": True}).repels(rate), p
+            assert Loss(scene, p | {"standardize": True}).never_overshoots(p.start, rate), p
+        if said(sentence, seen, "Standardize them"):
+            after = Loss(scene, p | {"standardize": True}).descend(p.start, rate, 100)
+            assert after[-1] < gaps[-1] / 10, p
         if arrival := re.search(r"after (\d+) steps? J is within", sentence):
             assert J.descend(p.start, rate, 1000)[int(arrival[1]) :].max() < 0.01, p
         if said(sentence, seen, "goes downhill"):
@@ -103,7 +130,7 @@ def test_descent():
             assert np.diff(gaps[-25:]).max() > 0, p
         if any(said(sentence, seen, words) for words in ("zigzag", "crawls", "too slowly")):
             assert 0.01 < gaps[-1] < gaps[-2], p
-    assert len(seen) == 9, seen
+    assert len(seen) == 11, seen
 
 
 def test_the_race():
@@ -132,8 +159,11 @@ def test_the_race():
         late = gaps[-(len(gaps) // 2) :].mean()
         if figure := re.search(r"averages ([\d.]+) too", sentence):
             assert float(figure[1]) == pytest.approx(late, rel=0.05), p
-        if said(sentence, seen, "worse than it began"):
+        if said(sentence, seen, "jumps about"):
             assert late > gaps[0], p
+            for words, step in [("starts", 0), ("ends", 40)]:
+                beside = scene.numbers(p | {"step": step})["SGD"].removesuffix(" to go")
+                assert f"{words} {beside}" in sentence, p
         if said(sentence, seen, "noise floor"):
             steps = 10 * len(gaps)
             floor, lower = (
@@ -143,6 +173,49 @@ def test_the_race():
             assert floor > late / 4, p
             assert lower < floor, p
     assert len(seen) == 5, seen
+
+
+@pytest.mark.parametrize("data", DATA)
+def test_full_newton_steps_and_irls_stay_together_from_every_start(data):
+    edge = np.linspace(-4, 4, 5)
+    starts = [*product(edge, edge), (-2.2, 2.8), (3.5, -2.8), (900, -40)]
+    cases = [{"data": data, "damped": False, "start": start, "batch_size": 40} for start in starts]
+    for scene, p, sentence in sweep("optimizer_race", cases):
+        newton, irls = (run.weights for run in scene.second_order(p).values())
+        assert "Newton and IRLS" in sentence, p
+        assert len(newton) == len(irls) or "arrive together" in sentence, p
+        both = min(len(newton), len(irls))
+        assert newton[:both] == pytest.approx(irls[:both], rel=1e-4, abs=1e-6), p
+        for step in (1, 3, 40):
+            numbers = scene.numbers(p | {"step": step})
+            assert numbers["Newton"] == numbers["IRLS"], p
+        assert (numbers["IRLS"] == "flew off") == ("diverge" in sentence), p
+
+
+@pytest.mark.parametrize("name", ["descent", "optimizer_race"])
+def test_new_sample_keeps_the_kind_of_data_and_is_offered_only_where_it_gives_one(name):
+    for scene, p, _ in sweep(name, [{"data": data} for data in DATA]):
+        after = p | scene.buttons()["New sample"](p)
+        assert after.data == p.data
+        is_same = np.array_equal(scene.problem(p).X, scene.problem(after).X)
+        assert ("New sample" in scene.disabled(p)) == is_same
+
+
+def test_the_prior_that_is_advised_gives_a_minimum():
+    remedies = {"Switch the prior on": "prior", "Put the prior on b too": "prior_on_intercept"}
+    cases = [{"stray": 1.4}, {"stray": -0.625}, {"data": "iris"}, {"data": "four heads"}]
+    cases, seen = [{**c, "prior": on} for c in cases for on in (False, True)], set()
+    for scene, p, sentence in sweep("separation", cases):
+        for words, control in remedies.items():
+            if said(sentence, seen, words):
+                after = p | {control: True}
+                assert "the MAP, and the steps settle on it" in scene.describe(after)
+                assert scene.path(after)[-1] == pytest.approx(Loss(scene, after).best, abs=0.005)
+    assert seen == set(remedies)
+    apart = explore.descent([[-2.0], [-1], [1], [2]], [0, 0, 1, 1])
+    assert "Switch the prior on" in apart.readout
+    apart.set(prior=True)
+    assert "of its least value" in apart.readout
 
 
 def test_separation():
@@ -162,24 +235,3 @@ def test_separation():
     for scene, p, sentence in sweep("separation", heads):
         assert "adds about 1 to b" in sentence
         assert np.diff(scene.path(p)[-3:, 0]) == pytest.approx(1, abs=0.05)
-
-
-def test_the_outlier_is_on_the_wrong_side_only_beyond_the_boundary():
-    cases = [{"distance": d, "wrong_label": w} for d in (0, 0.4, 0.6, 5, 12) for w in (False, True)]
-    for scene, p, sentence in sweep("threshold_vs_sigmoid", cases):
-        x, y = scene.fits(p).points.T
-        # Between the two students who overlap, at 4.5 and 5 hours, lies the boundary.
-        assert ("other side" in sentence) == (p.wrong_label and x[-1] > 4.75), p
-        if "already had right" in sentence:
-            with_it, without = (np.polyfit(x[:n], y[:n], 1) for n in (15, 14))
-            assert np.polyval(without, x[-1]) > np.polyval(with_it, x[-1]) > 1, p
-
-
-def test_the_boundary_is_at_the_mle_only_where_the_net_pull_is_zero():
-    ((scene, p, _),) = sweep("logistic_boundary", [{}])
-    best = scene.buttons()["Go to the MLE"](p)
-    for offset in (0, 0.01, 0.1):
-        near = p | best | {"b": best["b"] + offset}
-        is_zero = scene.numbers(near)["net pull ‖∇J‖"] == "0.00"
-        assert ("You are at the MLE" in scene.describe(near)) == is_zero == (offset == 0)
-        assert "0.000 above" not in scene.describe(near)
