@@ -30,17 +30,17 @@ def open_and_save(server: Server, lesson: str) -> None:
     urllib.request.urlopen(urllib.request.Request(url, model, method="PUT")).close()
 
 
-def try_presets(student: Student, stage: str) -> None:
-    for name in student.widgets[stage]["first"]["presets"]:
-        student.request(stage, kind="preset", name=name, held=[])
+def try_presets(student: Student, explorer: str) -> None:
+    for name in student.widgets[explorer]["first"]["presets"]:
+        student.request(explorer, kind="preset", name=name, held=[])
 
 
-def download_gif(student: Student, stage: str) -> None:
-    (frame,) = student.request(stage, kind="reset", held=[])
+def download_gif(student: Student, explorer: str) -> None:
+    (frame,) = student.request(explorer, kind="reset", held=[])
     if frame.get("run"):
         request = {"id": "1", "narrow": False, "held": [], "kind": "download", "format": "gif"}
         data = {"method": "custom", "content": request}
-        replies = student.ask("comm_msg", {"comm_id": stage, "data": data})
+        replies = student.ask("comm_msg", {"comm_id": explorer, "data": data})
         if "file" not in [each.get("data", {}).get("content", {}).get("kind") for each in replies]:
             raise RuntimeError("An explorer made no GIF.")
 
@@ -57,13 +57,13 @@ def measure(lesson: str, *, gif: bool) -> list[float]:
             student.run_all(lesson)
             open_and_save(server, lesson)
             peaks = [both()]
-            for stage in student.stages():
-                student.drag(stage)
-                try_presets(student, stage)
+            for explorer in student.explorers():
+                student.drag(explorer)
+                try_presets(student, explorer)
             peaks.append(both())
             if gif:
-                for stage in student.stages():
-                    download_gif(student, stage)
+                for explorer in student.explorers():
+                    download_gif(student, explorer)
                 peaks.append(both())
             return [peak_megabytes(server.pid), *peaks]
 

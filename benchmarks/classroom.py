@@ -106,16 +106,16 @@ class Student:
                 list(self.ask("execute_request", {"code": cell.source, "silent": False}))
         return time.perf_counter() - start
 
-    def stages(self) -> list[str]:
+    def explorers(self) -> list[str]:
         """The explorers."""
         return [
             name for name, state in self.widgets.items() if "controls" in state.get("first", {})
         ]
 
-    def request(self, stage: str, **fields: Any) -> list[Any]:
+    def request(self, explorer: str, **fields: Any) -> list[Any]:
         """The frames of the reply."""
         data = {"method": "custom", "content": {"id": "1", "narrow": False, **fields}}
-        for message in list(self.ask("comm_msg", {"comm_id": stage, "data": data})):
+        for message in list(self.ask("comm_msg", {"comm_id": explorer, "data": data})):
             content = message.get("data", {}).get("content", {})
             if content.get("kind") == "error":
                 raise RuntimeError(f"An explorer failed: {content['text']}")
@@ -123,10 +123,10 @@ class Student:
                 return json.loads(zlib.decompress(message["buffers"][0]))["frames"]
         raise RuntimeError(f"No reply to {fields}.")
 
-    def drag(self, stage: str) -> Drag | None:
+    def drag(self, explorer: str) -> Drag | None:
         """On the first enabled slider, with as many frames as the page would fetch."""
-        (frame,) = self.request(stage, kind="show", held=[])
-        controls = self.widgets[stage]["first"]["controls"]
+        (frame,) = self.request(explorer, kind="show", held=[])
+        controls = self.widgets[explorer]["first"]["controls"]
         enabled = [
             c for c in controls if c["kind"] == "slider" and c["name"] not in frame["disabled"]
         ]
@@ -138,24 +138,24 @@ class Student:
         while waiting:
             start = time.perf_counter()
             batch = {"values": waiting[:BATCH], "budget": BUDGET_MS, "version": 0}
-            del waiting[: len(self.request(stage, kind="ahead", **common, **batch))]
+            del waiting[: len(self.request(explorer, kind="ahead", **common, **batch))]
             waits.append(time.perf_counter() - start)
-        self.request(stage, kind="set", value=self.random.choice(values), **common)
+        self.request(explorer, kind="set", value=self.random.choice(values), **common)
         return Drag(waits, len(values) + 1, self.bytes_received - before)
 
     def work(self, *, paced: bool) -> list[Drag]:
         """Drag in each explorer in turn: without a pause, or as the sizing assumes."""
         drags, start = [], time.perf_counter()
-        for turn, stage in enumerate(self.stages()):
+        for turn, explorer in enumerate(self.explorers()):
             if paced:
                 due = start + (turn + self.random.random()) * SECONDS_BETWEEN_DRAGS
                 time.sleep(max(0, due - time.perf_counter()))
-            drags.append(self.drag(stage))
+            drags.append(self.drag(explorer))
         return list(filter(None, drags))
 
 
 def fetched(slider: dict[str, Any]) -> list[float]:
-    """As in reel.js: notches along the whole slider, and all near the start and end of a drag."""
+    """As in frame_cache.js: notches along the whole slider, and all near each end of a drag."""
     low, high, step = slider["low"], slider["high"], slider["step"]
     last = round((math.log10(high / low) if slider["log"] else high - low) / step)
     near = [end + side for end in (last // 4, 3 * last // 4) for side in range(-NEAR, NEAR + 1)]
@@ -279,7 +279,7 @@ def main() -> None:
 
     print(f"{lesson}, on {psutil.cpu_count()} cores.")
     with classroom(1, lesson) as students:
-        if not students[0].stages():
+        if not students[0].explorers():
             parser.error(f"{lesson} has no explorer")
         alone = trial(students, paced=False)
     with classroom(size, lesson) as students:

@@ -25,13 +25,15 @@ def updates(explorer: Explorer) -> Iterator[tuple[str, list[Callable[[], None]]]
         enable(explorer, name)
         low, high = slider.low, slider.high
         values = [low * (high / low) ** s if slider.log else low + s * (high - low) for s in SHARES]
-        yield name, [partial(state.change, {name: slider._snapped(v, low)}) for v in values]
+        yield name, [partial(state.change, {name: slider.snapped(v, low)}) for v in values]
     explorer.reset()
     for label in handle_labels(explorer):
         explorer.reset()
-        grip = state.grip(label)
-        assert grip
-        places = [(grip.left + (share - 0.5) / 6, grip.top + (share - 0.5) / 3) for share in SHARES]
+        handle = state.handle(label)
+        assert handle
+        places = [
+            (handle.left + (share - 0.5) / 6, handle.top + (share - 0.5) / 3) for share in SHARES
+        ]
         yield label, [partial(state.drag, label, *place) for place in places]
     explorer.reset()
     if steps := list(state.steps()):

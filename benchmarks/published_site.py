@@ -40,7 +40,7 @@ FIRST_MOVE = """async () => {
   }
   const widgets = JSON.parse(document.getElementById("widgets").textContent);
   const isSlider = ({ kind }) => kind === "slider";
-  const first = widgets.findIndex(({ recording }) => recording?.cases[0].controls.some(isSlider));
+  const first = widgets.findIndex((each) => each.prerendered?.cases[0].controls.some(isSlider));
   const figure = document.getElementById(`widget-${first}`);
   const slider = () => figure.querySelector(".mlmap-controls [type=range]:enabled");
   await until(slider);
@@ -67,7 +67,7 @@ def measure(chromium: Browser, url: str, screen: dict) -> list[float]:
         page = context.new_page()
         page.goto(url)
         page.wait_for_selector("canvas[aria-label]")
-        page.wait_for_timeout(700)  # for the reels of an explorer that is near the top
+        page.wait_for_timeout(700)  # for the sweeps of an explorer that is near the top
         loaded = dict(page.evaluate(LOADED))
     with chromium.new_context(**screen) as context:
         page = context.new_page()

@@ -5,7 +5,7 @@ import ipywidgets
 from mlmap_core import explore
 from mlmap_core.explore.explorer import state_of
 from mlmap_core.explore.frames import Frame
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 
 LONG_RUN = 600  # frames
 

@@ -10,7 +10,6 @@ from .explore.controls import Text as Text
 from .explore.drawing.style import STYLES as STYLES
 from .explore.explorer import Explorer as Explorer
 from .explore.explorer import explorer as explorer
-from .explore.scene import Handle as Handle
 from .explore.scene import Scene as Scene
 from .fitting.classification import LogisticRegression as LogisticRegression
 from .fitting.classification import SoftmaxRegression as SoftmaxRegression

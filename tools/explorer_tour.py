@@ -32,7 +32,7 @@ def ends(control: Control) -> list[Any]:
     if isinstance(control, Slider):
         return [control.low, control.high]
     if isinstance(control, Choice) and not isinstance(control, Checklist):
-        return list(control._by_label.values())
+        return list(control.by_label.values())
     return [False, True] if isinstance(control, Checkbox) else []
 
 
@@ -101,8 +101,8 @@ def press(explorer: Explorer, label: str) -> None:
 
 def handle_labels(explorer: Explorer) -> list[str]:
     """With one standing for all the minor ones."""
-    grips = state_of(explorer).frame().picture.grips
-    return [g.label for g in grips if not g.minor] + [g.label for g in grips if g.minor][:1]
+    handles = state_of(explorer).frame().picture.handles
+    return [h.label for h in handles if not h.minor] + [h.label for h in handles if h.minor][:1]
 
 
 def panels(explorer: Explorer) -> list[Panel]:
@@ -117,9 +117,9 @@ def plotted(explorer: Explorer, label: str) -> Any:
     return [mark.points for name, mark in keys if name.strip() == label][-1]
 
 
-def ring(explorer: Explorer, label: str) -> Any:
+def handle(explorer: Explorer, label: str) -> Any:
     """A handle in the data's units, with its `x`, `y` and `move`."""
-    return next(r for panel in panels(explorer) for r in panel.rings if r.label == label)
+    return next(r for panel in panels(explorer) for r in panel.handles if r.label == label)
 
 
 def picture(explorer: Explorer, width: int = WIDTH, *, narrow: bool = False) -> Image.Image:

@@ -18,11 +18,12 @@ from mlmap_core.practice.cards.question_text import to_html
 from mlmap_core.practice.exercises import Exercise
 from mlmap_core.practice.questions import NumberQuestion, Question
 from mlmap_core.practice.typed_numbers import suitable_format
-from mlmap_core.widgets.cell_widget import CellWidget, family
+from mlmap_core.widgets.cell_widget import CellWidget
+from mlmap_core.widgets.families import family
 
+from .assets import Assets
 from .moves import at_outcome
-from .recording import Data, Recording
-from .shelf import Shelf
+from .prerendering import Data, Prerendered
 
 
 def capture(order: str) -> None:
@@ -39,20 +40,20 @@ def capture(order: str) -> None:
 
 def _capture(asked: Data, reply: Data) -> None:
     """Keeps `reply["cell"]` at the cell whose widget is in hand, for the sake of an error."""
-    shelf = Shelf(Path(asked["site"]), Path(asked["notes"]))
+    assets = Assets(Path(asked["site"]), Path(asked["notes"]))
     shown = [
         (cell, output, widget) for cell, output, key in asked["outputs"] for widget in _ours(key)
     ]
     widgets = [widget for _, _, widget in shown]
-    recordings: dict[int, Recording] = {}
+    explorers: dict[int, Prerendered] = {}
     for number, (cell, output, widget) in enumerate(shown):
         reply["cell"] = cell
         if isinstance(widget, Explorer):
             state = state_of(widget)
-            data = _picture(state, shelf) if asked["moving"] else _slide_picture(state, shelf)
+            data = _picture(state, assets) if asked["moving"] else _slide_picture(state, assets)
             data["partial"] = len(widget.children) > 1  # it has parts that only a kernel can run
             if asked["moving"] and not _awaits_code(state):
-                recordings[number] = Recording(state, shelf)
+                explorers[number] = Prerendered(state, assets)
         else:
             assert isinstance(widget, QuestionWidget)
             data = question_data(widget)
@@ -60,10 +61,10 @@ def _capture(asked: Data, reply: Data) -> None:
     for number, widget in enumerate(widgets):
         reply["cell"] = shown[number][0]
         if isinstance(widget, QuestionWidget) and asked["moving"]:
-            reply["widgets"][number]["link"] = _link(widget, number, widgets, recordings)
-    for number, recording in recordings.items():
+            reply["widgets"][number]["link"] = _link(widget, number, widgets, explorers)
+    for number, prerendered in explorers.items():
         reply["cell"] = shown[number][0]
-        reply["widgets"][number]["recording"] = recording.write()
+        reply["widgets"][number]["prerendered"] = prerendered.write()
     reply["hints"] = {
         name: [to_html(hint) for hint in exercise.hints]
         for name, (_, exercise) in catalog.by_name(Exercise).items()
@@ -80,26 +81,26 @@ def _ours(model_id: str) -> Iterator[CellWidget]:
 
 def _awaits_code(state: State) -> bool:
     """Whether it is to run a function that the student has yet to write."""
-    return bool(state.scene._data_arguments) and len(state.steps()) == 1
+    return bool(state.maker.data) and len(state.steps()) == 1
 
 
-def _picture(state: State, shelf: Shelf) -> Data:
-    still = shelf.put("pictures", exports.still(state), "png")
+def _picture(state: State, assets: Assets) -> Data:
+    still = assets.put("pictures", exports.still(state), "png")
     return {"kind": "explorer", "picture": still, "alt": state.frame().readout}
 
 
-def _slide_picture(state: State, shelf: Shelf) -> Data:
+def _slide_picture(state: State, assets: Assets) -> Data:
     if state.animated and state.frame().index == 0:  # a run that has not begun shows little
         state = at_outcome(state)
     frame = state.frame()
     settings = [
-        (control.label, _written(control._to_page(frame.values[name])))
+        (control.label, _written(control.to_page(frame.values[name])))
         for name, control in state.controls().items()
         if name not in frame.disabled
     ]
     return {
         "kind": "explorer",
-        "picture": shelf.put("pictures", exports.export(state, "svg"), "svg"),
+        "picture": assets.put("pictures", exports.export(state, "svg"), "svg"),
         "alt": frame.readout,
         "settings": [setting for setting in settings if setting[1]],
         "position": frame.position if state.animated else "",
@@ -137,18 +138,18 @@ def _link(
     question: QuestionWidget,
     place: int,
     widgets: Sequence[CellWidget],
-    recordings: dict[int, Recording],
+    explorers: dict[int, Prerendered],
 ) -> Data | None:
     """A question sets the first explorer of its name below it, or else the nearest above."""
     if not question._link:
         return None
     case = question._link._case
-    named = [number for number in recordings if case.explorer in _names(widgets[number])]
+    named = [number for number in explorers if case.explorer in _names(widgets[number])]
     if not named:
         return None
     number = next((number for number in named if number > place), named[-1])
     return {
         "explorer": number,
-        "case": recordings[number].add_case(case.preset, case.params),
+        "case": explorers[number].add_case(case.preset, case.params),
         "side": "below" if number > place else "above",
     }

@@ -21,7 +21,7 @@ def publish(
     assert out
     try:
         if site:
-            say("Running each notebook and recording its explorers. This takes some minutes.")
+            say("Running each notebook and prerendered its explorers. This takes some minutes.")
             build_site(course, site, binder=binder, say=say)
             say(f'The site is in {site}. To look at it: python -m http.server -d "{site}"')
         else:

@@ -16,8 +16,8 @@ from mlmap_cli.launch.course import Course
 from mlmap_core.widgets.cell_code import calls
 
 from . import cells, formulas
+from .assets import Assets
 from .running import Run
-from .shelf import Shelf
 from .templating import render
 
 NARROW_TABLE = 38  # characters. On a phone, each row of a wider table becomes a list.
@@ -48,8 +48,8 @@ def page_name(notebook: str) -> str:
     return f"{notebook.removesuffix('.ipynb')}.html"
 
 
-def make_page(run: Run, course: Course, shelf: Shelf, links: Links) -> Page:
-    parts = [_cell(run, index, shelf, links) for index in range(len(run.notebook.cells))]
+def make_page(run: Run, course: Course, assets: Assets, links: Links) -> Page:
+    parts = [_cell(run, index, assets, links) for index in range(len(run.notebook.cells))]
     body = cells.parsed("\n".join(parts))
     linked_files, broken = _mend_links(body, run.name, course)
     _label_tables(body)
@@ -60,7 +60,7 @@ def make_page(run: Run, course: Course, shelf: Shelf, links: Links) -> Page:
         plot.wrap(body.new_tag("a", href=str(plot["src"]), title="Open this picture"))
     title = body.find("h1")
     opening = title.find_next_siblings("p", limit=2) if title else []
-    wanted = ("recording", "wording", "html", "key", "link")
+    wanted = ("prerendered", "wording", "html", "key", "link")
     return Page(
         name=run.name,
         title=title.get_text() if title else posixpath.basename(run.name).removesuffix(".ipynb"),
@@ -76,7 +76,7 @@ def make_page(run: Run, course: Course, shelf: Shelf, links: Links) -> Page:
     )
 
 
-def _cell(run: Run, index: int, shelf: Shelf, links: Links) -> str:
+def _cell(run: Run, index: int, assets: Assets, links: Links) -> str:
     cell = run.notebook.cells[index]
     if cell.cell_type == "markdown":
         return f'<div class="text">{cells.markdown(cell.source, cell.get("attachments"))}</div>'
@@ -101,7 +101,7 @@ def _cell(run: Run, index: int, shelf: Shelf, links: Links) -> str:
                 cells.output(
                     shown,
                     cell.metadata.get("alt", ""),
-                    lambda content, suffix: links.root + shelf.put("pictures", content, suffix),
+                    lambda content, suffix: links.root + assets.put("pictures", content, suffix),
                 )
             )
     parts += [render("exercise.html", hints=run.hints[name], links=links) for name in exercises]

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from mlmap_cli.launch import atomic
 
+from .assets import Assets
 from .running import PublishError
-from .shelf import Shelf
 
 
 @contextlib.contextmanager
-def replacing(out: Path, kind: str, expected: set[str]) -> Iterator[Shelf]:
+def replacing(out: Path, kind: str, expected: set[str]) -> Iterator[Assets]:
     """A place to build in. Its files then replace those of the last build of this kind.
 
     Other files in `out`, such as .git or CNAME, are neither removed nor overwritten.
@@ -30,17 +30,17 @@ def replacing(out: Path, kind: str, expected: set[str]) -> Iterator[Shelf]:
     with tempfile.TemporaryDirectory(
         prefix=".mlmap-", dir=out if out.exists() else out.parent
     ) as d:
-        shelf = Shelf(Path(d, "site"), Path(d, "notes"))
-        shelf.site.mkdir()
-        yield shelf
-        built = [path for path in shelf.site.rglob("*") if path.is_file()]
-        names = {path.relative_to(shelf.site).as_posix() for path in built}
+        assets = Assets(Path(d, "site"), Path(d, "notes"))
+        assets.site.mkdir()
+        yield assets
+        built = [path for path in assets.site.rglob("*") if path.is_file()]
+        names = {path.relative_to(assets.site).as_posix() for path in built}
         _refuse_to_overwrite(out, names - earlier)
         # At every moment the list covers all that is ours, and no page lacks its frames.
         atomic.write(manifest, json.dumps(sorted(names | earlier)).encode())
         for name in sorted(names, key=lambda name: name.endswith(".html")):
             (out / name).parent.mkdir(parents=True, exist_ok=True)
-            os.replace(shelf.site / name, out / name)
+            os.replace(assets.site / name, out / name)
     for name in earlier - names:
         (out / name).unlink(missing_ok=True)
     atomic.write(manifest, json.dumps(sorted(names)).encode())

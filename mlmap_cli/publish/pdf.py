@@ -11,11 +11,11 @@ from threading import Event
 from mlmap_cli.launch.course import Course
 
 from . import cells, running
+from .assets import Assets
 from .chromium import find_chromium, print_to_pdf
 from .formulas import math_font, unreadable
 from .output import replacing
 from .running import PublishError
-from .shelf import Shelf
 from .slides import has_slides, slides_of
 from .templating import render, script, styles
 
@@ -40,8 +40,8 @@ def build_pdfs(
         if name not in names:
             say(f"{name} has no slides.")
     expected = {_pdf_name(name, answers) for name in names}
-    with replacing(out, "pdf-answers" if answers else "pdf", expected) as shelf:
-        job = functools.partial(_print, course, shelf, chromium, answers)
+    with replacing(out, "pdf-answers" if answers else "pdf", expected) as assets:
+        job = functools.partial(_print, course, assets, chromium, answers)
         for _, line in running.for_each_notebook(course, names, job):
             say(line)
 
@@ -51,9 +51,9 @@ def _pdf_name(notebook: str, answers: bool) -> str:
 
 
 def _print(
-    course: Course, shelf: Shelf, chromium: str, answers: bool, name: str, stop: Event
+    course: Course, assets: Assets, chromium: str, answers: bool, name: str, stop: Event
 ) -> str:
-    scratch = replace(shelf, site=shelf.notes)  # of all that is made, only the PDF is kept
+    scratch = replace(assets, site=assets.notes)  # of all that is made, only the PDF is kept
     run = running.run(course, name, scratch, stop, moving=False)
     slides = slides_of(run, course, scratch, answers=answers)
     stem = name.removesuffix(".ipynb")
@@ -67,10 +67,10 @@ def _print(
         fit=script("fit.js"),
     )
     pdf = _pdf_name(name, answers)
-    (shelf.site / pdf).parent.mkdir(parents=True, exist_ok=True)
+    (assets.site / pdf).parent.mkdir(parents=True, exist_ok=True)
     try:
         print_to_pdf(
-            chromium, scratch.site / scratch.put(".", page.encode(), "html"), shelf.site / pdf
+            chromium, scratch.site / scratch.put(".", page.encode(), "html"), assets.site / pdf
         )
     except OSError as error:
         raise PublishError(f"Chromium could not print {name}.\n{error}") from None

@@ -27,7 +27,7 @@ from mlmap_cli.launch import editions
 from mlmap_cli.launch.course import Course
 
 from . import narrow_plots
-from .shelf import Shelf
+from .assets import Assets
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
@@ -80,7 +80,7 @@ def for_each_notebook(
             pool.shutdown(cancel_futures=True)
 
 
-def run(course: Course, name: str, shelf: Shelf, stop: Event, *, moving: bool) -> Run:
+def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool) -> Run:
     """With `moving`, explorers are recorded. Without, each gives one sharp picture."""
     notebook = read(course, name)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -97,7 +97,7 @@ def run(course: Course, name: str, shelf: Shelf, stop: Event, *, moving: bool) -
             for index, cell in enumerate(notebook.cells):
                 _execute(client, index, _place(name, index, cell))
             # The order for capture.py: where to write, and the cell, output and id of each widget.
-            asked = {"site": str(shelf.site), "notes": str(shelf.notes), "moving": moving}
+            asked = {"site": str(assets.site), "notes": str(assets.notes), "moving": moving}
             order.write_text(json.dumps(asked | {"outputs": _widget_outputs(notebook)}), "utf-8")
             code = f"import mlmap_cli.publish.capture as _; _.capture({str(order)!r})"
             notebook.cells.append(nbformat.v4.new_code_cell(code))
@@ -132,7 +132,7 @@ def _client(notebook: NotebookNode, moving: bool) -> NotebookClient:
 
 @contextlib.contextmanager
 def _killed_at(stop: Event, client: NotebookClient) -> Iterator[None]:
-    """Ctrl-C does not reach a kernel, which might go on recording for minutes."""
+    """Ctrl-C does not reach a kernel, which might go on prerendered for minutes."""
     assert client.km and client.km.provisioner
     kernel, done = client.km.provisioner, Event()
 

@@ -15,10 +15,10 @@ from mlmap_cli.launch.course import Course
 from mlmap_core.widgets.web_widget import read_module
 
 from . import running
+from .assets import Assets
 from .formulas import math_font
 from .lesson_page import Links, Page, make_page, page_name
 from .output import replacing
-from .shelf import Shelf
 from .templating import HERE, render, script, styles
 
 SHIPPED_TITLE = "Maximum likelihood and MAP"
@@ -28,20 +28,20 @@ def build_site(
     course: Course, out: Path, *, binder: str | None = None, say: Callable[[str], None] = print
 ) -> None:
     expected = {"index.html", *course.notebooks, *map(page_name, course.notebooks)}
-    with replacing(out, "site", expected) as shelf:
+    with replacing(out, "site", expected) as assets:
         done = {}
-        job = functools.partial(_build_page, course, shelf, binder)
+        job = functools.partial(_build_page, course, assets, binder)
         for name, page in running.for_each_notebook(course, course.notebooks, job):
             done[name] = page
             say(f"{len(done)} of {len(course.notebooks)}: {name}")
             for warning in page.warnings:
                 say(f"  {warning}")
-        _write_pages([done[name] for name in course.notebooks], course, shelf, binder)
+        _write_pages([done[name] for name in course.notebooks], course, assets, binder)
 
 
-def _build_page(course: Course, shelf: Shelf, binder: str | None, name: str, stop: Event) -> Page:
-    run = running.run(course, name, shelf, stop, moving=True)
-    return make_page(run, course, shelf, _links(course, name, binder))
+def _build_page(course: Course, assets: Assets, binder: str | None, name: str, stop: Event) -> Page:
+    run = running.run(course, name, assets, stop, moving=True)
+    return make_page(run, course, assets, _links(course, name, binder))
 
 
 def _links(course: Course, name: str, binder: str | None) -> Links:
@@ -60,16 +60,16 @@ def binder_link(binder: str, notebook: str, folder: str) -> str:
     return url._replace(query=urlencode(query, doseq=True, safe="/")).geturl()
 
 
-def _write_pages(pages: list[Page], course: Course, shelf: Shelf, binder: str | None) -> None:
+def _write_pages(pages: list[Page], course: Course, assets: Assets, binder: str | None) -> None:
     texts = [page.body + json.dumps(page.widgets, ensure_ascii=False) for page in pages]
-    font = shelf.put("assets", math_font(texts), "woff")
+    font = assets.put("assets", math_font(texts), "woff")
     sheet = styles("site.css").replace("MATH_FONT", posixpath.basename(font))
     shared = {
         "course": course.folder.name if course.folder else SHIPPED_TITLE,
         "pages": [(quote(page_name(page.name)), page) for page in pages],
         "font": font,
-        "styles": shelf.put("assets", sheet.encode(), "css"),
-        "script": shelf.put("assets", read_module(HERE / "js" / "main.js").encode(), "js"),
+        "styles": assets.put("assets", sheet.encode(), "css"),
+        "script": assets.put("assets", read_module(HERE / "js" / "main.js").encode(), "js"),
         "theme": script("theme.js"),
     }
     # A notebook called index.ipynb takes the place of this page.
@@ -82,6 +82,6 @@ def _write_pages(pages: list[Page], course: Course, shelf: Shelf, binder: str | 
         handed_out = editions.as_handed_out(notebook, is_built=course.folder is None)
         files[page.name] = editions.serialize(handed_out)
     for name in {name for page in pages for name in page.linked_files}:
-        atomic.copy(course.files[name], shelf.site / name)
+        atomic.copy(course.files[name], assets.site / name)
     for name, content in files.items():
-        atomic.write(shelf.site / name, content)
+        atomic.write(assets.site / name, content)

@@ -13,8 +13,8 @@ from mlmap_cli.launch.course import Course
 from mlmap_cli.launch.editions import SLIDE_TYPES
 
 from . import cells
+from .assets import Assets
 from .running import Run
-from .shelf import Shelf
 from .templating import render
 
 _CALLS_EXPLORER = re.compile(r"^(\w+ = )?explore\.\w+\(", re.MULTILINE)
@@ -53,15 +53,15 @@ def has_slides(notebook: NotebookNode) -> bool:
     return any(_slide_type(cell) in ("slide", "subslide") for cell in notebook.cells)
 
 
-def slides_of(run: Run, course: Course, shelf: Shelf, *, answers: bool) -> list[str]:
-    """The HTML of each slide, for a page at the top of the shelf."""
+def slides_of(run: Run, course: Course, assets: Assets, *, answers: bool) -> list[str]:
+    """The HTML of each slide, for a page at the top of the assets."""
     return [
-        "".join(_cell(run, index, course, shelf, answers) for index in slide)
+        "".join(_cell(run, index, course, assets, answers) for index in slide)
         for slide in outline(run.notebook.cells)
     ]
 
 
-def _cell(run: Run, index: int, course: Course, shelf: Shelf, answers: bool) -> str:
+def _cell(run: Run, index: int, course: Course, assets: Assets, answers: bool) -> str:
     cell = run.notebook.cells[index]
     if cell.cell_type == "markdown":
         return f'<div class="text">{_text(cell, run.name, course)}</div>'
@@ -76,7 +76,7 @@ def _cell(run: Run, index: int, course: Course, shelf: Shelf, answers: bool) -> 
             parts.append(render(template, revealed=answers, **widget))
         if not here:
             alt = cell.metadata.get("alt", "")
-            parts.append(cells.output(shown, alt, lambda *file: shelf.put("pictures", *file)))
+            parts.append(cells.output(shown, alt, lambda *file: assets.put("pictures", *file)))
     return "".join(parts)
 
 

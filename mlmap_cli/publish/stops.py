@@ -16,12 +16,12 @@ def stops(slider: Slider, wanted: Collection[float], most: int) -> list[float]:
     low, high = min(slider.low, *wanted), max(slider.high, *wanted)
 
     def notch(value: float) -> float:
-        return (math.log10(value) if slider.log else value) / slider._step
+        return (math.log10(value) if slider.log else value) / slider.step_size
 
     def value(notch: float) -> float:
         if slider.log:
-            return float(f"{10 ** (notch * slider._step):.3g}")
-        return slider._snapped(notch * slider._step, low if notch < 0 else high)
+            return float(f"{10 ** (notch * slider.step_size):.3g}")
+        return slider.snapped(notch * slider.step_size, low if notch < 0 else high)
 
     stride = next(each for each in _strides() if notch(high) - notch(low) <= each * most + 1e-6)
     fixed = {low, high, *wanted}
@@ -31,7 +31,7 @@ def stops(slider: Slider, wanted: Collection[float], most: int) -> list[float]:
         for multiple in multiples
         if all(abs(multiple - notch(other) / stride) > CROWDED for other in fixed)
     ]
-    return sorted({int(stop) if slider._whole else float(stop) for stop in (*fixed, *grid)})
+    return sorted({int(stop) if slider.is_whole else float(stop) for stop in (*fixed, *grid)})
 
 
 def _strides() -> Iterator[int]:

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
-from .params import Changes, Params, same
+from .scene_params import Changes, Params, same
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 

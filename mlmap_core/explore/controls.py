@@ -26,25 +26,25 @@ class Control:
     default: Any = None
     only_if: str | None = None
 
-    def _first(self) -> Any:
+    def first_value(self) -> Any:
         """The value to start from if there is no default."""
         raise NotImplementedError
 
-    def _spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, Any]:
         """What the page needs to build the control."""
         return {"kind": "checkbox"}
 
-    def _checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: Any) -> Any:
         """The value, or a ValueError if this control cannot take it."""
         return value
 
-    def _to_page(self, value: Any) -> Any:
+    def to_page(self, value: Any) -> Any:
         return value
 
-    def _from_page(self, sent: Any) -> Any:
+    def from_page(self, sent: Any) -> Any:
         return sent
 
-    def _at(self, scene: Any, p: Any) -> Control:
+    def at(self, scene: Any, p: Any) -> Control:
         """The control as it is at these parameters."""
         return self
 
@@ -72,7 +72,7 @@ class Slider(Control):
             raise ValueError(f"The slider {self.label!r} needs a step above 0, not {self.step}.")
 
     @property
-    def _step(self) -> float:
+    def step_size(self) -> float:
         if self.step or self.log:
             return self.step or LOG_STEP
         if isinstance(self.low, int) and isinstance(self.high, int) and self.high - self.low > 1:
@@ -80,52 +80,55 @@ class Slider(Control):
         return 10.0 ** math.floor(math.log10((self.high - self.low) / 50))
 
     @property
-    def _whole(self) -> bool:
-        return isinstance(self._step, int) and not self.log
+    def is_whole(self) -> bool:
+        return isinstance(self.step_size, int) and not self.log
 
-    def _first(self) -> float:
+    def first_value(self) -> float:
         return self.low
 
-    def _spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, Any]:
         ends = {"low": float(self.low), "high": float(self.high)}
-        return {"kind": "slider", **ends, "step": self._step, "log": self.log}
+        return {"kind": "slider", **ends, "step": self.step_size, "log": self.log}
 
-    def _checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: Any) -> Any:
         low, high = self.limits or (self.low, self.high)
         is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if not (is_number and low <= value <= high) or (self._whole and value != int(value)):
-            kind = "a whole number" if self._whole else "a number"
+        if not (is_number and low <= value <= high) or (self.is_whole and value != int(value)):
+            kind = "a whole number" if self.is_whole else "a number"
             raise ValueError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
-        return int(value) if self._whole else value
+        return int(value) if self.is_whole else value
 
-    def _to_page(self, value: Any) -> float:
+    def to_page(self, value: Any) -> float:
         return float(value)
 
-    def _from_page(self, sent: Any) -> Any:
+    def from_page(self, sent: Any) -> Any:
         """A position of the slider, or the text in the box beside it."""
         if not isinstance(sent, str):
-            return sent if self._whole else float(sent)
+            return sent if self.is_whole else float(sent)
         typed = sent.strip().replace("−", "-")
-        if self._whole and re.fullmatch(r"-?\d{1,3}(,\d{3})+", typed):
+        if self.is_whole and re.fullmatch(r"-?\d{1,3}(,\d{3})+", typed):
             typed = typed.replace(",", "")
         try:
             number = float(typed)
         except ValueError:
-            example = "1200" if self._whole else "0.5"
+            example = "1200" if self.is_whole else "0.5"
             raise ValueError(
                 f"Cannot read {sent!r} as a number. Type one like {example}."
             ) from None
-        return int(number) if self._whole and number.is_integer() else number
+        return int(number) if self.is_whole and number.is_integer() else number
 
-    def _snapped(self, value: float, now: float) -> float:
+    def snapped(self, value: float, now: float) -> float:
         """The nearest position, when the slider is stretched to hold `now`."""
         low, high = min(self.low, now), max(self.high, now)
         value = min(max(value, low), high)
         if self.log:
-            power = round(math.log10(value / self.low) / self._step) * self._step
+            power = round(math.log10(value / self.low) / self.step_size) * self.step_size
             value = float(f"{self.low * 10**power:.3g}")
         else:
-            value = round(self.low + round((value - self.low) / self._step) * self._step, 10) + 0
+            value = (
+                round(self.low + round((value - self.low) / self.step_size) * self.step_size, 10)
+                + 0
+            )
         return min(max(value, low), high)
 
 
@@ -139,34 +142,34 @@ class Choice(Control):
     options: Options | Callable[[Any, Any], Options]
 
     @property
-    def _by_label(self) -> dict[str, Any]:
+    def by_label(self) -> dict[str, Any]:
         assert not callable(self.options)
         if isinstance(self.options, Mapping):
             return dict(self.options)
         return {str(option): option for option in self.options}
 
-    def _first(self) -> Any:
-        return None if callable(self.options) else next(iter(self._by_label.values()))
+    def first_value(self) -> Any:
+        return None if callable(self.options) else next(iter(self.by_label.values()))
 
-    def _spec(self) -> dict[str, Any]:
-        return {"kind": "choice", "options": list(self._by_label)}
+    def spec(self) -> dict[str, Any]:
+        return {"kind": "choice", "options": list(self.by_label)}
 
-    def _checked(self, name: str, value: Any) -> Any:
-        if not callable(self.options) and value not in (allowed := list(self._by_label.values())):
+    def checked(self, name: str, value: Any) -> Any:
+        if not callable(self.options) and value not in (allowed := list(self.by_label.values())):
             raise ValueError(
                 f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}."
             )
         return value
 
-    def _to_page(self, value: Any) -> Any:
-        return next((label for label, option in self._by_label.items() if option == value), "")
+    def to_page(self, value: Any) -> Any:
+        return next((label for label, option in self.by_label.items() if option == value), "")
 
-    def _from_page(self, sent: Any) -> Any:
-        if sent not in self._by_label:
+    def from_page(self, sent: Any) -> Any:
+        if sent not in self.by_label:
             raise ValueError(f"{sent!r} is no longer one of the options.")
-        return self._by_label[sent]
+        return self.by_label[sent]
 
-    def _at(self, scene: Any, p: Any) -> Control:
+    def at(self, scene: Any, p: Any) -> Control:
         return replace(self, options=self.options(scene, p)) if callable(self.options) else self
 
 
@@ -174,34 +177,32 @@ class Choice(Control):
 class Checklist(Choice):
     """A checkbox for each option. The value is a tuple of those that are ticked."""
 
-    def _first(self) -> tuple[()]:
+    def first_value(self) -> tuple[()]:
         return ()
 
-    def _spec(self) -> dict[str, Any]:
-        return super()._spec() | {"kind": "checklist"}
+    def spec(self) -> dict[str, Any]:
+        return super().spec() | {"kind": "checklist"}
 
-    def _checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: Any) -> Any:
         return (
-            value
-            if callable(self.options)
-            else tuple(Choice._checked(self, name, v) for v in value)
+            value if callable(self.options) else tuple(Choice.checked(self, name, v) for v in value)
         )
 
-    def _to_page(self, value: Any) -> list[str]:
-        return [label for label, option in self._by_label.items() if option in value]
+    def to_page(self, value: Any) -> list[str]:
+        return [label for label, option in self.by_label.items() if option in value]
 
-    def _from_page(self, sent: Any) -> tuple[Any, ...]:
-        return tuple(Choice._from_page(self, label) for label in sent)
+    def from_page(self, sent: Any) -> tuple[Any, ...]:
+        return tuple(Choice.from_page(self, label) for label in sent)
 
 
 @dataclass(frozen=True)
 class Checkbox(Control):
     """True or False."""
 
-    def _first(self) -> bool:
+    def first_value(self) -> bool:
         return False
 
-    def _checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: Any) -> Any:
         if not isinstance(value, bool):
             raise ValueError(f"{name} must be True or False, not {value!r}.")
         return value
@@ -213,13 +214,13 @@ class Text(Control):
 
     placeholder: str = ""
 
-    def _first(self) -> str:
+    def first_value(self) -> str:
         return ""
 
-    def _spec(self) -> dict[str, Any]:
+    def spec(self) -> dict[str, Any]:
         return {"kind": "text", "placeholder": self.placeholder}
 
-    def _checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: Any) -> Any:
         if not isinstance(value, str):
             raise ValueError(f"{name} must be text in quotes, not {value!r}.")
         return value
@@ -231,5 +232,5 @@ def checked(controls: Mapping[str, Control], changes: Mapping[str, Any]) -> dict
     for name in plain:
         if name in controls:
             value = plain[name].item() if isinstance(plain[name], np.generic) else plain[name]
-            plain[name] = controls[name]._checked(name, value)
+            plain[name] = controls[name].checked(name, value)
     return plain

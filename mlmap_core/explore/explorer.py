@@ -6,21 +6,20 @@ import base64
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, overload
 
 from mlmap_core.widgets.cell_widget import CellWidget
 
 from . import exports
-from .params import Params
+from .calls import Maker
 from .scene import Scene
-from .stage import Stage
+from .scene_params import Params
 from .state import State
+from .widget import ExplorerWidget
 
 Arguments = ParamSpec("Arguments")
-
-DATA_ARGUMENTS = ("X", "y", "gradient", "fit")  # these go to the scene, and are no parameters
 
 
 class Explorer(CellWidget):
@@ -33,9 +32,11 @@ class Explorer(CellWidget):
     def __init__(
         self, scene: Scene, function: Callable[..., Any] | None = None, /, **params: Any
     ) -> None:
-        self._state = State(scene, function, params)
-        self._stage = Stage(self._state)
-        super().__init__(list(filter(None, [self._state.stock.box, self._stage])))
+        name = (function or type(scene)).__name__
+        maker = Maker(name, function, vars(scene).pop("_given_data", {}))
+        self._state = State(scene, maker, params)
+        self._widget = ExplorerWidget(self._state)
+        super().__init__([self._widget])
         self.add_class("mlmap-explorer")
 
     @property
@@ -79,7 +80,6 @@ class Explorer(CellWidget):
         if self.comm is not None:
             super().close()
             with self._state.lock:
-                self._state.stock.close()
                 self._state.release()
 
     def __repr__(self) -> str:
@@ -97,20 +97,31 @@ def state_of(explorer: Explorer) -> State:
     return explorer._state
 
 
-def stage_of(explorer: Explorer) -> Stage:
-    return explorer._stage
+def widget_of(explorer: Explorer) -> ExplorerWidget:
+    return explorer._widget
 
 
-def explorer(make_scene: Callable[Arguments, Scene]) -> Callable[Arguments, Explorer]:
-    """Turn a function that returns a scene into one that shows it at the function's arguments."""
+@overload
+def explorer(make_scene: Callable[Arguments, Scene], /) -> Callable[Arguments, Explorer]: ...
+@overload
+def explorer(
+    *, data: Collection[str]
+) -> Callable[[Callable[Arguments, Scene]], Callable[Arguments, Explorer]]: ...
+def explorer(make_scene: Any = None, /, *, data: Collection[str] = ()) -> Any:
+    """Turn a function that returns a scene into one that shows it at the function's arguments.
+
+    Each argument is a parameter of the explorer, except those named in `data`.
+    """
+    if make_scene is None:
+        return functools.partial(explorer, data=data)
     signature = inspect.signature(make_scene)
 
     @functools.wraps(make_scene)
-    def function(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Explorer:
+    def function(*args: Any, **kwargs: Any) -> Explorer:
         scene, given = make_scene(*args, **kwargs), signature.bind(*args, **kwargs)
         given.apply_defaults()
-        data = {name: given.arguments.pop(name, None) for name in DATA_ARGUMENTS}
-        scene._data_arguments = {n: _source(n, v) for n, v in data.items() if v is not None}
+        values = {name: given.arguments.pop(name) for name in data}
+        scene._given_data = {n: _source(n, v) for n, v in values.items() if v is not None}
         return Explorer(scene, function, **given.arguments)
 
     function.__signature__ = signature.replace(return_annotation="Explorer")  # type: ignore[attr-defined]

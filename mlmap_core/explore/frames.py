@@ -11,8 +11,8 @@ from typing import Any
 from mlmap_core.explore.drawing.sheet import Picture
 
 from .controls import Control
-from .params import Params
 from .scene import Scene
+from .scene_params import Params
 
 TOP_RATE = 60  # frames a second
 
@@ -40,16 +40,16 @@ class Frame:
             "inches": picture.inches,
             "narrow": narrow,
             "layers": [layer.id for layer in picture.layers],
-            "handles": [grip[:5] for grip in picture.grips],
+            "handles": [handle[:5] for handle in picture.handles],
             "numbers": self.numbers,
             "sentence": self.sentence,
-            "values": {name: c._to_page(self.values[name]) for name, c in controls.items()},
+            "values": {name: c.to_page(self.values[name]) for name, c in controls.items()},
             "disabled": self.disabled,
             "call": call,
         }
         if count := len(steps := scene.steps(params)):
             self.index = max(0, bisect.bisect_right(steps, params.step) - 1)
-            self.position = scene._position(params)
+            self.position = scene.step_label(params)
             # A short run plays slowly enough to last four seconds.
             self.rate = min(TOP_RATE, max(2, count / 4))
             run = {

@@ -1,39 +1,9 @@
 """What the author of an explorer writes: how parameters become a picture and a sentence."""
 
-from __future__ import annotations
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-import functools
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Literal
-
-from .params import Changes, Params
-
-if TYPE_CHECKING:
-    import ipywidgets
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    from mlmap_core.explore.drawing.sheet import Sheet
-
-
-@dataclass(frozen=True)
-class Handle:
-    """For `Scene.handles`: a spot that the mouse, a finger or the arrow keys can move.
-
-    `move(x, y)` takes the new position in data units, within the limits of `ax`, and returns
-    the parameters to change. `label` is unique in the scene and is read out by screen readers.
-    A `minor` handle is one of many, such as a data point: its ring shows only on approach.
-    """
-
-    label: str
-    ax: Axes
-    x: float
-    y: float
-    move: Callable[[float, float], Changes]
-    _: KW_ONLY
-    along: Literal["x", "y", "xy"] = "xy"
-    minor: bool = False
+from .drawing.sheet import Sheet
+from .scene_params import Changes, Params
 
 
 class Scene:
@@ -44,6 +14,10 @@ class Scene:
 
     #: Named settings. Each starts from the defaults.
     presets: Mapping[str, Changes] = {}
+    #: What the player calls one step of an animation.
+    step_name = "step"
+    #: Two sliders that a reader of the static site can move together. Others move one at a time.
+    paired_sliders: Collection[str] = ()
 
     def plot(self, p: Params, figure: Sheet) -> None:
         """Draw the whole picture, beginning with `figure.panel()` or `figure.panels(...)`."""
@@ -83,50 +57,21 @@ class Scene:
         """
         return changes
 
-    # For scenes that keep their own matplotlib artists, in place of `plot` and declared controls.
+    def step_label(self, p: Params) -> str:
+        """What the player says beside its slider."""
+        return f"{self.step_name} {p.step:,} of {self.steps(p)[-1]:,}"
 
-    def controls(self) -> Mapping[str, ipywidgets.ValueWidget]:
-        """A stock ipywidget for each parameter that has a control."""
-        return {}
-
-    def setup(self, figure: Figure) -> None:
-        """Add axes and artists to an empty figure. Give `animated=True` to those that move."""
-        raise NotImplementedError
-
-    def draw(self, p: Params) -> None:
-        """Update the artists. Touching one that is not animated costs a full redraw."""
-        raise NotImplementedError
-
-    def handles(self, p: Params) -> Sequence[Handle]:
-        """What can be dragged. Called after `draw`."""
-        return ()
-
-    def changed(self, name: str, value: Hashable) -> bool:
-        """Whether `value` differs from the last one given under `name`.
-
-        In `draw`, put each update of the background (limits, labels, legend) under
-        `if self.changed(...)`. Backgrounds are then cached by these values.
-        """
-        is_new = name not in self._background or self._background[name] != value
-        self._background[name] = value
-        return is_new
-
-    @functools.cached_property
-    def _background(self) -> dict[str, Hashable]:
-        return {}
-
-    # For the course's own scenes.
-
-    def _position(self, p: Params) -> str:
-        """What the player says beside its scrubber."""
-        return f"{self._step_name} {p.step:,} of {self.steps(p)[-1]:,}"
-
-    def _is_slow(self, p: Params) -> bool:
+    def is_slow(self, p: Params) -> bool:
         """Whether a frame takes so long that it should be made only when a slider is let go."""
         return False
 
-    _step_name = "step"
-    _data_arguments: Mapping[str, str] = {}  # arguments that are no parameters, as source text
+    def to_record(self, p: Params) -> Changes:
+        """What the notebook keeps of a student's settings. Only Python literals can be kept."""
+        return p
+
+    def from_record(self, kept: Changes) -> Changes:
+        """The changes that bring back what `to_record` returned."""
+        return kept
 
 
 def next_seed(p: Params) -> Changes:

@@ -9,7 +9,7 @@ from typing import Any
 
 import comm
 
-from mlmap_core.widgets.cell_widget import current_request
+from mlmap_core.widgets.cell_runs import current_request
 
 CHECKS_TARGET = "mlmap.checks"
 

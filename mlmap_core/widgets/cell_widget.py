@@ -2,68 +2,17 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
-import ipywidgets
 from IPython.core.getipython import get_ipython
 
+from mlmap_core.widgets.cell_runs import CellRun, calling_functions, current_run
+from mlmap_core.widgets.families import close_family, family
 from mlmap_core.widgets.install_notice import BoxWithNotice
 
 MARKER_MIMETYPE = "application/vnd.mlmap+json"  # tells our JupyterLab extension the output is ours
-
-
-class CellRun(NamedTuple):
-    """One execution of one cell."""
-
-    cell: str
-    request: str
-
-
-def current_request() -> dict[str, Any]:
-    """The message that the kernel is working on. Empty in a script."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    return kernel.get_parent() if kernel else {}
-
-
-def current_run() -> CellRun | None:
-    """The cell that is running now; None in a script, and in a widget's callback."""
-    message = current_request()
-    cell = message.get("metadata", {}).get("cellId")
-    return CellRun(cell, message["header"]["msg_id"]) if cell else None
-
-
-def calling_functions() -> tuple[str, ...]:
-    """The user's own functions that are running now, innermost first."""
-    names, module = [], None
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if frame.f_globals.get("__name__", "").startswith("mlmap_core."):
-            continue
-        module = module or frame.f_globals
-        if frame.f_globals is not module:
-            break
-        if frame.f_code.co_name in module:  # which leaves out methods, and the cell itself
-            names.append(frame.f_code.co_name)
-    return tuple(names)
-
-
-def family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
-    """A widget and all that it holds, parts first. Each has a connection of its own."""
-    for child in getattr(widget, "children", ()):
-        yield from family(child)
-    for name in ("layout", "style", "_install_notice"):
-        if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
-            yield part
-    yield widget
-
-
-def close_family(widget: ipywidgets.Widget) -> None:
-    """Close a widget with all of its parts, which ipywidgets would otherwise keep for ever."""
-    for member in reversed(list(family(widget))):
-        ipywidgets.Widget.close(member)
 
 
 class CellWidget(BoxWithNotice):

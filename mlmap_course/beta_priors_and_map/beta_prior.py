@@ -8,11 +8,12 @@ from mlmap_core import Scene, Slider, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREEN, GREY
-from mlmap_core.explore.drawing.text import count, fixed, short
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_course.shared import densities
 from mlmap_course.shared.densities import SHAPE_LIMITS
+from mlmap_course.shared.wording import count, fixed
 
 LEAST, MOST = 0.1, 50
 REGIONS = {
@@ -34,6 +35,7 @@ class BetaPrior(Scene):
     beta = Slider("β", LEAST, MOST, log=True, limits=SHAPE_LIMITS)
     mean = Slider("mean", 0.05, 0.95, 0.01, limits=(0.001, 0.999))
     strength = Slider("strength", 2 * LEAST, 2 * MOST, log=True, limits=SHAPE_LIMITS)
+    paired_sliders = ("alpha", "beta")
 
     presets = {
         "Uniform": {"alpha": 1, "beta": 1},

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import count, fixed, short
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_course.shared import densities
 from mlmap_course.shared.tosses import HEADS, TAILS, TYPED, count_tosses
+from mlmap_course.shared.wording import count, fixed
 
 
 @explorer
@@ -21,6 +22,7 @@ class MleVsMap(Scene):
     alpha = Slider("prior α", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS)
     beta = Slider("prior β", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS)
     heads, tails, tosses = HEADS, TAILS, TYPED
+    paired_sliders = ("alpha", "beta")
 
     presets = {
         "Prior favours tails": {"alpha": 1, "beta": 10},

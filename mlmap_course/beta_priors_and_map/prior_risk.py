@@ -7,15 +7,16 @@ import math
 import numpy as np
 
 from mlmap_core import Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import MARKERS
-from mlmap_core.explore.drawing.text import count, short, significant
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_course.shared import densities
+from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.risk import heads_probabilities, mean_squared_error
+from mlmap_course.shared.wording import count, significant
 
 MU = np.linspace(0, 1, 201)
 SIZES = {"mle": 7, "map": 5}  # of the estimates' markers, which halve when they crowd

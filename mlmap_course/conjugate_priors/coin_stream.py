@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv
 
 from mlmap_core import Choice, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import BLUE, SKY
-from mlmap_core.explore.drawing.text import count, fixed
-from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_core.models.checks import Array
 from mlmap_course.shared import densities
+from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.losses import frame_steps
+from mlmap_course.shared.wording import count, fixed
 
 ORDERS = ("as tossed", "reversed", "heads first", "tails first")
 PEOPLE = {"person A": (BLUE, "-"), "person B": (SKY, (0, (5, 1)))}  # colours and line styles
@@ -56,7 +56,7 @@ class CoinStream(Scene):
         "Stubborn, with 1,000 tosses": {"alpha": 10, "beta": 90, "n": 1000},
         "All the tails first": {"order": "tails first"},
     }
-    _step_name = "toss"
+    step_name = "toss"
 
     def buttons(self) -> dict[str, Callable[[Params], Changes]]:
         return {"New sample": next_seed}

@@ -12,11 +12,11 @@ from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.controls import checked
 from mlmap_core.explore.drawing.panel import STEM_SIZES
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.categorical import Dirichlet
 from mlmap_course.shared.densities import SHAPE_LIMITS, mode_or_none, shapes_text
 from mlmap_course.shared.tosses import MOST_TOSSES
+from mlmap_course.shared.wording import fixed, significant
 
 from . import triangle_density
 from .triangle_density import WHOLE, window

@@ -8,15 +8,16 @@ from collections.abc import Callable
 import numpy as np
 
 from mlmap_core import Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, short, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import Gaussian
 from mlmap_course.shared.densities import estimate_text
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.wording import fixed, significant
 
 VIEW = 8  # μ runs from −VIEW to VIEW
 STRIP = 0.1  # the share of the height, below zero, that holds the readings

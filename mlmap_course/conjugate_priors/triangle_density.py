@@ -8,13 +8,15 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from mlmap_core.explore.drawing.limits import ceiling
-from mlmap_core.explore.drawing.panel import Panel, levels_above
-from mlmap_core.explore.drawing.style import GREY, INK, STYLES, tint
+from mlmap_core.explore.drawing.panel import Panel
+from mlmap_core.explore.drawing.style import GREY, INK, STYLES
 from mlmap_core.explore.drawing.text import short
 from mlmap_core.models.categorical import Dirichlet
 from mlmap_core.models.checks import Array
 from mlmap_course.shared import simplex
+from mlmap_course.shared.levels import levels_above
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.looks import tint
 
 LEVELS = (0.02, 0.15, 0.4, 0.65, 0.9)  # shares of the peak's height
 TINTS = (0.1, 0.22, 0.36, 0.5, 0.64)

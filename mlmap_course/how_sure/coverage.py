@@ -8,10 +8,11 @@ from scipy.special import bdtr
 from mlmap_core import Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY, INK, SKY, VERMILION
-from mlmap_core.explore.drawing.text import count, short
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.wording import count
 
 from .intervals import KINDS, every_interval, share_covered
 
@@ -39,7 +40,7 @@ class Coverage(Scene):
         "Rare, by likelihood": {"mu": 0.1, "kind": "likelihood"},
         "Rare, by posterior": {"mu": 0.1, "kind": "credible"},
     }
-    _step_name = "class"
+    step_name = "class"
 
     def steps(self, p: Params) -> range:
         return range(CLASSES + 1)

@@ -10,9 +10,9 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY, STYLES
-from mlmap_core.explore.drawing.text import count, fixed
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.wording import count, fixed
 
 from .intervals import FALL, KINDS, interval, log_likelihood, stderr
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from mlmap_core import Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import BLUE, GREY, SKY, VERMILION, tint
-from mlmap_core.explore.drawing.text import count, fixed, short
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.style import BLUE, GREY, SKY, VERMILION
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.looks import tint
+from mlmap_course.shared.wording import count, fixed
 
 CASES = 1000
 PROBABILITIES = (np.arange(CASES) + 0.5) / CASES

@@ -6,16 +6,19 @@ import numpy as np
 from scipy.special import expit, logit, ndtr
 
 from mlmap_core import Choice, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.panel import Along, Panel, levels_above
+from mlmap_core.explore.drawing.handles import Along
+from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import BLUE, GREY, PURPLE, tint
-from mlmap_core.explore.drawing.text import fixed
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.style import BLUE, GREY, PURPLE
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import Gaussian
 from mlmap_course.shared.classes import class_points
+from mlmap_course.shared.levels import levels_above
+from mlmap_course.shared.looks import tint
 from mlmap_course.shared.moved_points import Moved, after_moves, checked_moves, point_handles
+from mlmap_course.shared.wording import fixed
 
 from . import posteriors
 from .intervals import STDERRS

@@ -9,14 +9,15 @@ from collections.abc import Callable
 import numpy as np
 
 from mlmap_core import Checkbox, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import SUPERSCRIPTS, count, fixed, short, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import SUPERSCRIPTS, short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.bernoulli import bernoulli_mle, log_likelihood
 from mlmap_course.shared import densities
+from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.tosses import HEADS, TAILS, TYPED, count_tosses, read_tosses
+from mlmap_course.shared.wording import count, fixed, significant
 
 from .factors import MOST_BARS, draw_factors
 

@@ -13,10 +13,11 @@ from mlmap_core import Checkbox, Scene, Slider, Text, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.text import count, fixed, short, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_course.shared.tosses import count_tosses, read_tosses
+from mlmap_course.shared.wording import count, fixed, significant
 
 MOST_IN_ORDER, MOST_COUNTED = 4, 30
 MU = np.linspace(0, 1, 201)

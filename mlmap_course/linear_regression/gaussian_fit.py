@@ -9,15 +9,15 @@ import numpy as np
 from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, significant
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import log_density
 from mlmap_course.shared import regression_toys as toys
 from mlmap_course.shared.supplied import Sample, supplied
 from mlmap_course.shared.weight_space import landscape, loss_contours
+from mlmap_course.shared.wording import fixed, significant
 
 from .guessing import Dial, Guess, GuessingScene
 
@@ -25,7 +25,7 @@ MOST_STEMS = 100
 DROPS = np.array([0.03, 0.12, 0.27, 0.5, 0.8, 1.4, 2.5, 5])  # of ℓ/n, at each contour
 
 
-@explorer
+@explorer(data=["X"])
 def gaussian_fit(
     X: Any = None, *, mean: Guess = None, sd: Guess = None, n: int = 8, seed: int = 0
 ) -> Scene:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from mlmap_core import Scene, Slider, cached
 from mlmap_core.explore.controls import checked
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 
 #: A number; "mle", which follows the data; or None, for a poor first guess.
 Guess = float | Literal["mle"] | None

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, significant
-from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.linear import least_squares
 from mlmap_core.models.objective import with_ones
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.limits import padded
 from mlmap_course.shared.supplied import Sample, supplied
+from mlmap_course.shared.wording import fixed, significant
 
 from .laplace_noise import least_absolute_line
 
@@ -27,7 +27,7 @@ GAUSSIAN: dict[str, Any] = {"style": "mle", "linewidth": 2, "zorder": 2.5}
 LAPLACE: dict[str, Any] = {"style": "mle", "color": "#6b2a00", "linestyle": "-"}
 
 
-@explorer
+@explorer(data=["X", "y"])
 def noise_model(
     X: Any = None,
     y: Any = None,

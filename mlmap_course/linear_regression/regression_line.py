@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Scene, cached, explorer
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.panel import Panel, parted
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, short, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models import linear
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import with_ones
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.limits import padded
 from mlmap_course.shared.moved_points import Moved, after_moves, checked_moves, point_handles
 from mlmap_course.shared.supplied import Sample, supplied
 from mlmap_course.shared.weight_space import landscape, loss_contours
+from mlmap_course.shared.wording import fixed, significant
 
 from .guessing import Dial, Guess, GuessingScene
 
@@ -28,7 +29,7 @@ MOST_BELLS = 12  # with more points than this, only some get one
 Z = np.linspace(-3, 3, 31)
 
 
-@explorer
+@explorer(data=["X", "y"])
 def regression_line(
     X: Any = None,
     y: Any = None,

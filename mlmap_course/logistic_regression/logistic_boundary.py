@@ -12,9 +12,8 @@ from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.text import fixed, significant
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.fitting import Fit, fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
@@ -32,13 +31,14 @@ from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
 from mlmap_course.shared.two_classes import two_features
 from mlmap_course.shared.weight_space import landscape, loss_contours
+from mlmap_course.shared.wording import fixed, significant
 
 POINTS = 24
 LIMITS = (-1000, 1000)
 ARROW_LENGTH, PULL_LENGTH = 0.36, 0.7  # standard deviations for a weight, or a residual, of 1
 
 
-@explorer
+@explorer(data=["X", "y"])
 def logistic_boundary(
     X: Any = None,
     y: Any = None,

@@ -8,11 +8,13 @@ import numpy as np
 
 from mlmap_core import Scene, Slider, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import FAINT, GREY, HOLLOW
-from mlmap_core.explore.drawing.text import fixed, short, significant
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.style import FAINT, GREY
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import sigmoid
+from mlmap_course.shared.looks import HOLLOW
+from mlmap_course.shared.wording import fixed, significant
 
 X_LIMITS = (-4.3, 5.3)
 SCALES = {  # name: formula, limits, and the height of even odds

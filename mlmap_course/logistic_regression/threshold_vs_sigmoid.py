@@ -8,26 +8,26 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Checkbox, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, PURPLE
-from mlmap_core.explore.drawing.text import fixed, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.fitting import fit
 from mlmap_core.models import linear, logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import with_ones
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.data_panel import class_names
+from mlmap_course.shared.limits import padded
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import users_sample
 from mlmap_course.shared.two_classes import exam
+from mlmap_course.shared.wording import fixed, significant
 
 FARTHEST = 12
 RINGED = {"markerfacecolor": "none", "markeredgecolor": PURPLE, "markeredgewidth": 1.2}
 
 
-@explorer
+@explorer(data=["X", "y"])
 def threshold_vs_sigmoid(
     X: Any = None, y: Any = None, *, distance: float = 1.8, wrong_label: bool = False
 ) -> Scene:

@@ -10,9 +10,8 @@ import numpy as np
 
 from mlmap_core import Checkbox, Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import GREY, HOLLOW, INK, PURPLE
-from mlmap_core.explore.drawing.text import count, significant
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.style import GREY, INK, PURPLE
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import point_weights
 from mlmap_core.models.objective import Objective
@@ -20,8 +19,10 @@ from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, min
 from mlmap_core.models.paths import Path
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.data_panel import class_names
+from mlmap_course.shared.looks import HOLLOW
 from mlmap_course.shared.losses import frame_steps
 from mlmap_course.shared.two_class_problem import users_sample
+from mlmap_course.shared.wording import count, significant
 
 from .runs import DATA, LAST, RunScene, lowest, rises
 
@@ -38,7 +39,7 @@ LOOKS: dict[str, dict[str, Any]] = {
 LOOKS["IRLS"] |= {"markersize": 8, "markerfacecolor": "none", "zorder": 4.7}
 
 
-@explorer
+@explorer(data=["X", "y"])
 def optimizer_race(
     X: Any = None,
     y: Any = None,
@@ -95,7 +96,7 @@ class OptimizerRace(RunScene):
         last = max(1, min(LENGTH, int(MOST_SGD_STEPS / self.sgd_pace(p))))
         return frame_steps(last, frames=24)
 
-    def _position(self, p: Params) -> str:
+    def step_label(self, p: Params) -> str:
         return f"{'pass' if p.by == 'passes' else 'step'} {p.step} of {self.steps(p)[-1]}"
 
     @cached

@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Checkbox, Choice, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.text import fixed, significant
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.fitting import fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
@@ -22,10 +20,12 @@ from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Newton, minimize
 from mlmap_course.shared import two_classes
 from mlmap_course.shared.data_panel import draw_points
+from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.moved_points import Moved, checked_moves, point_handles
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
 from mlmap_course.shared.weight_space import loss_contours, trail
+from mlmap_course.shared.wording import fixed, significant
 
 from .runs import PRIOR, PRIOR_SCALE, RunScene, lowest, prior_of
 
@@ -34,7 +34,7 @@ APART = 1.4  # a place for the stray point that separates the classes
 RINGS = np.array([0.01, 0.1, 0.4, 1.5, 4, 10, 25, 60])  # J above its least, for 11 points
 
 
-@explorer
+@explorer(data=["X", "y"])
 def separation(
     X: Any = None,
     y: Any = None,

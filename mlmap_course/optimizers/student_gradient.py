@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mlmap_core.explore.drawing.text import count, plain, short, significant
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
@@ -20,6 +20,7 @@ from mlmap_core.practice.diagnosis import diagnose
 from mlmap_core.practice.outcome import Outcome, attempt
 from mlmap_core.practice.time_limit import TimeLimit
 from mlmap_course.shared.two_class_problem import Problem
+from mlmap_course.shared.wording import count, plain, significant
 
 from .practice import EXERCISES
 

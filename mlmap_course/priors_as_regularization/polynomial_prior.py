@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Checkbox, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY, STYLES
-from mlmap_core.explore.drawing.text import significant
-from mlmap_core.explore.params import Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.limits import padded
 from mlmap_course.shared.supplied import Sample, supplied
+from mlmap_course.shared.wording import significant
 
 from .polynomials import HIGHEST_DEGREE, Polynomials
 
@@ -29,7 +29,7 @@ HOLLOW: dict[str, Any] = {"markerfacecolor": "white", "markeredgewidth": 0.8}  #
 FILLED: dict[str, Any] = {"markerfacecolor": STYLES["data"]["color"]}
 
 
-@explorer
+@explorer(data=["X", "y"])
 def polynomial_prior(
     X: Any = None,
     y: Any = None,

@@ -8,11 +8,11 @@ from mlmap_core import Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY
-from mlmap_core.explore.drawing.text import fixed, significant
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.lasso import lasso
 from mlmap_core.models.linear import ridge
+from mlmap_course.shared.wording import fixed, significant
 
 LOWEST, HIGHEST = -1.2, 3.0  # of the MLE's sliders
 VIEW, TICKS = (LOWEST - 0.5, HIGHEST + 0.5), range(-1, 4)

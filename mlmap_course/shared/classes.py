@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlmap_core.explore.drawing.panel import Panel
-from mlmap_core.explore.drawing.style import CLASS_COLORS, INK, tint
+from mlmap_core.explore.drawing.style import CLASS_COLORS, INK
+from mlmap_course.shared.looks import tint
 
 Array = NDArray[np.float64]
 

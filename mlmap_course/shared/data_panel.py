@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.panel import GAP, Panel
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.text import plain
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import logit, sigmoid
+from mlmap_course.shared.limits import padded
+from mlmap_course.shared.wording import plain
 
 from .classes import class_points, regions
 from .supplied import Sample

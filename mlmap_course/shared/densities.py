@@ -8,11 +8,11 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
-from mlmap_core.explore.drawing.text import fixed
 from mlmap_core.models.bernoulli import Beta
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.wording import fixed
 
 SHAPE_LIMITS = (0.01, 1_000_000)  # for α and β
 MU_LABEL = "μ, the probability of heads"

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from mlmap_core.explore.drawing.panel import Along, Panel
-from mlmap_core.explore.params import Changes
+from mlmap_core.explore.drawing.handles import Along
+from mlmap_core.explore.drawing.panel import Panel
+from mlmap_core.explore.scene_params import Changes
 from mlmap_core.models.checks import Array
 
 Moved = tuple[tuple[int, float, float], ...]  # (row, across, up) for each dragged point

@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from mlmap_core.explore.drawing.panel import Panel, levels_above, parted
-from mlmap_core.explore.drawing.style import CLASS_COLORS, GREY, tint
+from mlmap_core.explore.drawing.panel import Panel, parted
+from mlmap_core.explore.drawing.style import CLASS_COLORS, GREY
 from mlmap_core.explore.rendering.geometry import Array
+from mlmap_course.shared.levels import levels_above
+from mlmap_course.shared.looks import tint
 
 from .classes import corners_of, region
 

@@ -3,7 +3,7 @@
 import re
 
 from mlmap_core import Slider, Text
-from mlmap_core.explore.drawing.text import count
+from mlmap_course.shared.wording import count
 
 MOST_TOSSES = 1_000_000
 FORMS = "Type tosses like HHTH or 1 0 1 1, or counts like 120 heads 80 tails or 6 of 10."

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mlmap_core.explore.drawing.panel import Panel, level_lines
-from mlmap_core.explore.drawing.style import HOLLOW
+from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.levels import level_lines
+from mlmap_course.shared.looks import HOLLOW
 
 CONTOUR_COLOR = "#a8a8a8"
 

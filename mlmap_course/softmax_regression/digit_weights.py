@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.datasets.real import digits
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import with_ones
 from mlmap_core.models.optimizers import GradientDescent, minimize
 from mlmap_core.models.paths import Path
 from mlmap_course.shared.losses import frame_steps
+from mlmap_course.shared.wording import fixed
 
 from .digit_tiles import tiles
 from .training import PRIOR, PRIOR_SCALE, accuracy, overshoots, prior_of

@@ -11,12 +11,13 @@ import numpy as np
 from mlmap_core import Checkbox, Scene, Slider, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.text import fixed, short
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import sigmoid
 from mlmap_core.models.softmax import softmax
 from mlmap_course.shared import simplex
+from mlmap_course.shared.wording import fixed
 
 from .three_classes import NAMES, as_tuples, class_bars, listed, winner
 

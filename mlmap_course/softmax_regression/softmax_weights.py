@@ -12,7 +12,7 @@ from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import CLASS_COLORS, FAINT
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.softmax import softmax
 from mlmap_course.shared.classes import corners_of, region

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.style import CLASS_COLORS
-from mlmap_core.explore.drawing.text import fixed
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.wording import fixed
 
 NAMES = ("A", "B", "C")
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlmap_core import Checkbox, Slider
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.paths import Path
 from mlmap_core.models.priors import GaussianPrior

@@ -13,7 +13,7 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_nu
 
 from mlmap_core.datasets.tables.columns import are_measurements, is_number
 from mlmap_core.datasets.tables.missing import likely_codes
-from mlmap_core.explore.drawing.text import count
+from mlmap_course.shared.wording import count
 
 from .wording import quoted
 

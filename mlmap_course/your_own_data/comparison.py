@@ -8,9 +8,9 @@ from mlmap_core import Choice, Scene, Slider, cached
 from mlmap_core.explore.controls import Checklist
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import STYLES
-from mlmap_core.explore.drawing.text import count, fixed, significant
-from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
+from mlmap_course.shared.wording import count, fixed, significant
 
 from .design import CannotFit, Design, prepare
 from .fits import Estimate, Fits, Progress
@@ -169,7 +169,7 @@ class Comparison(Scene):
         finally:
             self.progress("")
 
-    def _is_slow(self, p: Params) -> bool:
+    def is_slow(self, p: Params) -> bool:
         study = self.study(p)
         return isinstance(study, Study) and study.is_slow
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mlmap_core.explore.drawing.text import count
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.wording import count
 
 from . import notes
 from .columns import MAX_CLASSES, Variable, most_common_first

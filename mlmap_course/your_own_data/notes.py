@@ -4,7 +4,8 @@ import re
 
 import pandas as pd
 
-from mlmap_core.explore.drawing.text import count, short
+from mlmap_core.explore.drawing.text import short
+from mlmap_course.shared.wording import count
 
 from .columns import Variable
 from .source import Source

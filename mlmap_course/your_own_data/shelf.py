@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from mlmap_core import Explorer
-from mlmap_core.explore.explorer import stage_of, state_of
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.explorer import state_of, widget_of
+from mlmap_core.explore.scene_params import Params
 
 from . import offers
 from .design import MIN_GROUPS
@@ -34,7 +34,7 @@ class Shelf:
         self.chooser.on_msg(self.answer)
 
     def answer(self, _widget: Any, message: dict[str, Any], buffers: list[Any]) -> None:
-        with state_of(self._explorer).lock, stage_of(self._explorer).showing_errors():
+        with state_of(self._explorer).lock, widget_of(self._explorer).showing_errors():
             if "button" in message:
                 self._actions.get(message["button"], self._show)()
             elif "path" in message:  # Windows copies a path with quotes around it

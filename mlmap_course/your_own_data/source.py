@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 from mlmap_core.datasets.real import penguins
 from mlmap_core.datasets.tables.reading import file_bytes, parse_table
 from mlmap_core.datasets.tables.remarks import Remark, TableError
-from mlmap_core.explore.drawing.text import count
+from mlmap_course.shared.wording import count
 
 from .columns import Variable, variables
 from .wording import literal, quoted

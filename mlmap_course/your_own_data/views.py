@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlmap_core.explore.drawing.limits import padded
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.style import CLASS_COLORS, INK
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import sigmoid
 from mlmap_core.models.softmax import softmax
 from mlmap_course.shared.classes import regions
+from mlmap_course.shared.limits import padded
 
 from .design import Design
 from .fits import class_scores

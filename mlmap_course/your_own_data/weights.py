@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.style import FAINT
-from mlmap_core.explore.drawing.text import significant
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.wording import significant
 
 from .design import Design
 from .fits import Estimate

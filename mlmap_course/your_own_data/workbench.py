@@ -10,8 +10,8 @@ from IPython.display import DisplayHandle, display
 
 from mlmap_core import Explorer
 from mlmap_core.explore.explorer import state_of
-from mlmap_core.explore.params import Params
-from mlmap_core.widgets.cell_widget import current_run
+from mlmap_core.explore.scene_params import Params
+from mlmap_core.widgets.cell_runs import current_run
 
 from .code import fit_code
 from .comparison import Comparison

@@ -8,14 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from mlmap_core import Choice, Scene, cached, explorer
-from mlmap_core.explore.drawing.panel import Panel, level_lines, levels_above
+from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import GREY, STYLES, tint
-from mlmap_core.explore.drawing.text import fixed, plain, short, significant
+from mlmap_core.explore.drawing.style import GREY, STYLES
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.maximizing.maximum import Maximum
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.levels import level_lines, levels_above
+from mlmap_course.shared.looks import tint
+from mlmap_course.shared.wording import fixed, plain, significant
 
 from . import landscape
 from .example_fits import EXAMPLES, example_fit
@@ -26,7 +29,7 @@ CURVES = {"mle": ("likelihood", "ℓ"), "map": ("posterior", "ℓ + log prior")}
 SIZES = {"mle": 10, "map": 7}  # both show when they coincide
 
 
-@explorer
+@explorer(data=["fit"])
 def likelihood_surface(
     fit: Maximum | None = None,
     across: str | None = None,

@@ -10,15 +10,16 @@ import numpy as np
 from scipy.special import betaincinv, expit, logit
 
 from mlmap_core import Choice, Scene, Slider, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.panel import Panel, parted
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import BLUE, tint
-from mlmap_core.explore.drawing.text import fixed
+from mlmap_core.explore.drawing.style import BLUE
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.looks import tint
+from mlmap_course.shared.wording import fixed
 
 
 class Parameter(NamedTuple):

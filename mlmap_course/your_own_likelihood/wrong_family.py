@@ -8,14 +8,14 @@ from numbers import Integral
 import numpy as np
 
 from mlmap_core import Choice, Scene, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY
-from mlmap_core.explore.drawing.text import fixed
-from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models import gaussian
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.limits import ceiling
+from mlmap_course.shared.wording import fixed
 
 Member = tuple[float, float]  # of a family: its centre and its scale
 
@@ -101,7 +101,7 @@ class WrongFamily(Scene):
     def steps(self, p: Params) -> list[int]:
         return SIZES.tolist()
 
-    def _position(self, p: Params) -> str:
+    def step_label(self, p: Params) -> str:
         return f"{p.step:,} of {MOST:,} points"
 
     def buttons(self) -> dict:

@@ -128,9 +128,9 @@ def test_a_slider_drag_ends_on_the_right_frame_and_nothing_moves(show, shared_ta
 
 
 COUNTING = """
-from mlmap_core.explore.explorer import stage_of
+from mlmap_core.explore.explorer import widget_of
 shown, asked = explore.mle_vs_map(), []
-stage_of(shown).on_msg(lambda _, request, __: asked.append(request["kind"]))
+widget_of(shown).on_msg(lambda _, request, __: asked.append(request["kind"]))
 shown"""
 
 
@@ -348,15 +348,15 @@ def test_two_views_agree_and_running_again_leaks_nothing(show, shared_tab):
 
 def test_the_page_forgets_an_explorer_whose_cell_is_run_again(show, shared_tab):
     page = shared_tab.page
-    page.evaluate("window.stages = []")
+    page.evaluate("window.views = []")
     for _ in range(4):
         show("explore.mle_vs_map()")
-        page.evaluate("stages.push(new WeakRef(document.querySelector('.mlmap-stage')))")
+        page.evaluate("views.push(new WeakRef(document.querySelector('.mlmap-view')))")
 
     def kept():
         page.wait_for_timeout(500)  # anywidget holds a new widget for two seconds
         page.request_gc()
-        return page.evaluate("stages.slice(0, -1).filter((stage) => stage.deref()).length")
+        return page.evaluate("views.slice(0, -1).filter((view) => view.deref()).length")
 
     assert any(kept() == 0 for _ in range(20))
 

@@ -36,8 +36,7 @@ EXPLORER = """
 import mlmap_core as mm
 
 class Blank(mm.Scene):
-    def setup(self, figure): ...
-    def draw(self, p): ...
+    def plot(self, p, figure): figure.panel(xlim=(0, 1), ylim=(0, 1))
     def describe(self, p): return "Nothing."
 
 def blank(heads=1):

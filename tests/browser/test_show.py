@@ -12,20 +12,17 @@ from tools.slides import inspect, position, presenting, show_switched, start_sho
 CONTROLS = """ipywidgets.VBox([
     ipywidgets.IntSlider(5), ipywidgets.RadioButtons(options="abc"), ipywidgets.Text("ab"),
 ])"""
-ANIMATION = """from mlmap_core import Explorer, Handle, Scene
+ANIMATION = """from mlmap_core import Explorer, Scene
 
 class Count(Scene):
-    def setup(self, figure):
-        self.ax = figure.subplots()
-        self.label = figure.text(0.5, 0.5, "", animated=True)
-    def draw(self, p):
-        self.label.set_text(p.step)
+    def plot(self, p, figure):
+        ax = figure.panel(xlim=(0, 1), ylim=(0, 1))
+        ax.text(0.5, 0.7, str(p.step))
+        ax.handle("x", p.x, 0.5, "x")
     def describe(self, p):
         return f"Step {p.step}"
     def steps(self, p):
         return range(5000)
-    def handles(self, p):
-        return [Handle("x", self.ax, p.x, 0.5, lambda x, y: {"x": x})]
 
 Explorer(Count(), step=0, x=0.5)"""
 PLAN = """| Part | Minutes |

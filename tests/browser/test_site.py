@@ -145,14 +145,14 @@ def test_a_question_explains_sets_its_explorer_and_is_remembered(visit):
 
 
 def test_frames_load_on_approach_and_a_lost_connection_is_named(visit):
-    reels = []
+    sweeps = []
 
     def watch(page):
-        page.on("request", lambda request: "/frames/" in request.url and reels.append(request.url))
+        page.on("request", lambda request: "/frames/" in request.url and sweeps.append(request.url))
 
     page = visit(before=watch, viewport={"width": 1280, "height": 300})
     shows(page)
-    assert len(reels) == 1
+    assert len(sweeps) == 1
     with page.expect_request("**/frames/*"):
         page.locator("figure").scroll_into_view_if_needed()
 
@@ -167,10 +167,10 @@ def test_frames_load_on_approach_and_a_lost_connection_is_named(visit):
 def test_on_a_phone_a_finger_drags_and_everything_fits(visit):
     page = visit(**PHONE)
     shows(page)
-    ring, finger = page.locator(".mlmap-handle"), page.context.new_cdp_session(page)
+    handle, finger = page.locator(".mlmap-handle"), page.context.new_cdp_session(page)
     expect(page.locator(".mlmap-stacked")).to_be_visible()
-    ring.scroll_into_view_if_needed()
-    x, y = middle(ring)
+    handle.scroll_into_view_if_needed()
+    x, y = middle(handle)
     for kind, places in [("Start", [x]), ("Move", [x + 40]), ("Move", [385]), ("End", [])]:
         points = [{"x": place, "y": y} for place in places]
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})

@@ -59,7 +59,7 @@ def test_every_control_changes_something(explorer):
             if name not in state.frame().disabled:
                 looks = [look(explorer)]
                 for value in touring.ends(control):
-                    explorer.set(**{name: control._from_page(control._to_page(value))})
+                    explorer.set(**{name: control.from_page(control.to_page(value))})
                     looks.append(look(explorer))
                 if len(set(looks)) > 1:
                     return True
@@ -73,10 +73,10 @@ def test_every_control_changes_something(explorer):
 def test_a_typed_value_between_two_notches_takes_effect(explorer):
     for name, slider in touring.sliders(explorer).items():
         touring.enable(explorer, name)
-        notch = slider._snapped(0.45 * slider.low + 0.55 * slider.high, slider.low)
-        near = notch + 1 if slider._whole else float(f"{notch + (slider.high - notch) / 900:.4g}")
+        notch = slider.snapped(0.45 * slider.low + 0.55 * slider.high, slider.low)
+        near = notch + 1 if slider.is_whole else float(f"{notch + (slider.high - notch) / 900:.4g}")
         for value in (near, notch):
-            explorer.set(**{name: slider._from_page(str(value))})
+            explorer.set(**{name: slider.from_page(str(value))})
             assert state_of(explorer).frame().values[name] == pytest.approx(value, rel=5e-3), name
             assert explorer.params.get(name, value) == value, name
 
@@ -149,9 +149,9 @@ def test_an_animation_steps_one_at_a_time_and_keeps_its_step(explorer):
 
 def test_every_parameter_is_an_argument_with_that_default(explorer):
     state = state_of(explorer)
-    assert state.function is getattr(explore, state.name)
-    assert state.function.__doc__
-    assert set(explorer.params) <= set(inspect.signature(state.function).parameters)
+    assert state.maker.function is getattr(explore, state.name)
+    assert state.maker.function.__doc__
+    assert set(explorer.params) <= set(inspect.signature(state.maker.function).parameters)
     assert explorer.params == state.defaults
 
 

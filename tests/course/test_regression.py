@@ -11,7 +11,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from mlmap_core import explore
 from mlmap_core.datasets.real import penguin_columns
 from mlmap_core.explore.explorer import state_of
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_course.linear_regression.laplace_noise import least_absolute_line
 from mlmap_course.linear_regression.plane_view import bands
 from mlmap_course.linear_regression.regression_line import toy_sample
@@ -32,7 +32,7 @@ def shown(explorer, label):
 
 
 def move(explorer, label, x, y):
-    explorer.set(**touring.ring(explorer, label).move(x, y))
+    explorer.set(**touring.handle(explorer, label).move(x, y))
 
 
 def least_absolute_error(x, y):
@@ -97,9 +97,9 @@ def test_regression_line_scores_the_line_and_links_it_to_the_dot():
     densities = stats.norm.pdf(sample.y, means, 2)
     assert bars / bars.sum() == pytest.approx(densities / densities.sum())
 
-    end = touring.ring(explorer, "slope of the line")
+    end = touring.handle(explorer, "slope of the line")
     move(explorer, end.label, end.x, -2 + end.x)
-    dot = touring.ring(explorer, "slope and intercept")
+    dot = touring.handle(explorer, "slope and intercept")
     assert (dot.x, dot.y) == pytest.approx((1, -2))
 
 
@@ -109,7 +109,7 @@ def test_the_fit_follows_a_dragged_point_whatever_the_noise():
     oracle = stats.linregress(np.r_[-1, sample.X[1:, 0]], np.r_[6, sample.y[1:]])
     for noise_sd in (0.3, 4):
         explorer.set(noise_sd=noise_sd)
-        dot = touring.ring(explorer, "slope and intercept")
+        dot = touring.handle(explorer, "slope and intercept")
         assert (dot.x, dot.y) == pytest.approx((oracle.slope, oracle.intercept))
 
 
@@ -202,9 +202,9 @@ def test_the_ring_of_the_prior_moves_smoothly_along_its_log_axis():
     explorer = explore.polynomial_prior()
     state, scales = state_of(explorer), []
     explorer.set(prior_scale=0.01)
-    first = state.grip("prior scale")
+    first = state.handle("prior scale")
     explorer.set(prior_scale=1000)
-    for left in np.linspace(first.left, state.grip("prior scale").left, 41):
+    for left in np.linspace(first.left, state.handle("prior scale").left, 41):
         state.drag("prior scale", left, first.top)
         scales.append(explorer.params.prior_scale)
     assert np.log10(scales) == pytest.approx(np.linspace(-2, 3, 41), abs=0.015)

@@ -3,7 +3,11 @@ import { test } from "node:test";
 
 import { Changes } from "../../mlmap_core/widgets/js/explorer/changes.js";
 import { onDark } from "../../mlmap_core/widgets/js/explorer/colors.js";
-import { MOST_FRAMES, notches, Reel } from "../../mlmap_core/widgets/js/explorer/reel.js";
+import {
+  FrameCache,
+  MOST_FRAMES,
+  notches,
+} from "../../mlmap_core/widgets/js/explorer/frame_cache.js";
 import { written } from "../../mlmap_core/widgets/js/explorer/slider.js";
 
 const LINEAR = { low: 0.1, high: 20, step: 0.1, log: false };
@@ -37,30 +41,30 @@ test("a number is written with all of its digits", () => {
 });
 
 test("fetching goes from coarse to fine, and ends, however long the slider", () => {
-  const reel = new Reel("n", { first: 0, last: 1e6, value: Number });
-  const [opening] = [reel.wanted(500_000, 0)];
+  const cache = new FrameCache("n", { first: 0, last: 1e6, value: Number });
+  const [opening] = [cache.wanted(500_000, 0)];
   assert.ok(Math.max(...opening) - Math.min(...opening) > 600_000);
-  for (let batch = opening; batch.length; batch = reel.wanted(500_000, 0)) {
-    for (const notch of batch) reel.keep(notch, {});
+  for (let batch = opening; batch.length; batch = cache.wanted(500_000, 0)) {
+    for (const notch of batch) cache.keep(notch, {});
   }
-  assert.ok(reel.frames.size < 120 && reel.frames.has(500_001));
-  assert.equal(reel.nearest(123_456), 120_000);
+  assert.ok(cache.frames.size < 120 && cache.frames.has(500_001));
+  assert.equal(cache.nearest(123_456), 120_000);
 });
 
-test("a moving hand gets the frames in front of it", () => {
-  const reel = new Reel("n", { first: 0, last: 100, value: Number });
+test("a moving thumb gets the frames in front of it", () => {
+  const cache = new FrameCache("n", { first: 0, last: 100, value: Number });
   assert.ok(
-    reel
+    cache
       .wanted(50, -10)
       .slice(0, 12)
       .every((notch) => notch <= 40),
   );
 });
 
-test("a reel's memory is bounded", () => {
-  const reel = new Reel("", { first: 0, last: 5000, value: Number });
-  for (let notch = 0; notch <= 5000; notch++) reel.keep(notch, {});
-  assert.ok(reel.frames.size === MOST_FRAMES && reel.frames.has(5000));
+test("a cache's memory is bounded", () => {
+  const cache = new FrameCache("", { first: 0, last: 5000, value: Number });
+  for (let notch = 0; notch <= 5000; notch++) cache.keep(notch, {});
+  assert.ok(cache.frames.size === MOST_FRAMES && cache.frames.has(5000));
 });
 
 test("changes keep their order, and only a repeated one is dropped or summed", () => {

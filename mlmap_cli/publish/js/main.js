@@ -12,14 +12,14 @@ const widgets = JSON.parse(document.getElementById("widgets")?.textContent ?? "[
 const place = (number) => /** @type {HTMLElement} */ (document.getElementById(`widget-${number}`));
 
 holdAnchor(document.body);
-const projectors = widgets.map(
-  ({ recording }, number) => recording && showExplorer(place(number), recording),
+const standIns = widgets.map(
+  ({ prerendered }, number) => prerendered && showExplorer(place(number), prerendered),
 );
 const questions = new Map();
 for (const [number, widget] of widgets.entries()) {
   if (!widget.wording) continue;
-  const projector = projectors[widget.link?.explorer];
-  questions.set(place(number).id, showQuestion(place(number), widget, projector));
+  const standIn = standIns[widget.link?.explorer];
+  questions.set(place(number).id, showQuestion(place(number), widget, standIn));
 }
 for (const el of document.querySelectorAll(".report")) {
   showReport(/** @type {HTMLElement} */ (el), questions);

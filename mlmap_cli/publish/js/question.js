@@ -8,7 +8,7 @@ import { PageModel } from "./model.js";
 
 /** @import { Wording } from "../../../mlmap_core/widgets/js/question/store.js" */
 /** @import { Key } from "./marking.js" */
-/** @import { Projector } from "./projector.js" */
+/** @import { KernelStandIn } from "./kernel_stand_in.js" */
 
 /**
  * @typedef {object} Question
@@ -23,9 +23,9 @@ const NOT_KEPT = "This browser does not let the page keep your answer after you 
 /**
  * @param {HTMLElement} el
  * @param {Question} question
- * @param {Projector} [projector] of the explorer that it sets
+ * @param {KernelStandIn} [standIn] of the explorer that it sets
  */
-export function showQuestion(el, { wording, html, key, link }, projector) {
+export function showQuestion(el, { wording, html, key, link }, standIn) {
   // A host may serve one page with and without its ending.
   const name = `${location.pathname.replace(/\.html$/, "")} ${wording.name}`;
   const saved = recall(name);
@@ -40,7 +40,7 @@ export function showQuestion(el, { wording, html, key, link }, projector) {
   );
 
   function compare() {
-    const isSet = link && projector?.isAt(link.case);
+    const isSet = link && standIn?.isAt(link.case);
     model.set("explorer", isSet ? { state: "set", side: link?.side } : { state: "moved" });
   }
 
@@ -53,13 +53,13 @@ export function showQuestion(el, { wording, html, key, link }, projector) {
         return model.set("result", { request, unreadable: /** @type {Error} */ (error).message });
       }
     }
-    if (!link || !projector || type === "recall") return;
-    projector.watchers.delete(compare);
+    if (!link || !standIn || type === "recall") return;
+    standIn.watchers.delete(compare);
     if (type === "withdraw") return model.set("explorer", { state: "idle" });
-    if (!(await projector.showCase(link.case))) {
+    if (!(await standIn.showCase(link.case))) {
       return model.set("explorer", { state: "failed", reason: "Its frames could not be loaded." });
     }
-    projector.watchers.add(compare);
+    standIn.watchers.add(compare);
     compare();
   }
 

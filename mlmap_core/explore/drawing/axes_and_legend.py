@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from mlmap_core.explore.rendering import stamps
+from mlmap_core.explore.rendering import templates
 from mlmap_core.explore.rendering.geometry import DPI, Layer, Operation
 
 from .mark import Mark
@@ -35,7 +35,7 @@ class Axis(NamedTuple):
 
 def length(words: str, size: float, **style: Any) -> float:
     """Of a line of text, in pixels."""
-    return stamps.text_length((("s", words), ("fontsize", size), *style.items()))
+    return templates.text_length((("s", words), ("fontsize", size), *style.items()))
 
 
 def abridged(words: str, room: float, size: float = LABEL_SIZE, **style: Any) -> str:
@@ -49,7 +49,7 @@ def abridged(words: str, room: float, size: float = LABEL_SIZE, **style: Any) ->
 
 def _text(x: float, y: float, words: str, size: float, **style: Any) -> list[Operation]:
     look = {"s": words, "fontsize": size, "color": INK, **style}
-    return stamps.text(np.array([(x, y)]), tuple(look.items()))
+    return templates.text(np.array([(x, y)]), tuple(look.items()))
 
 
 @functools.lru_cache(maxsize=256)
@@ -61,7 +61,7 @@ def axes_layer(view: View, x: Axis, y: Axis) -> Layer:
     strokes += [[(at, bottom), (at, bottom - TICK)] for at, _ in across]
     strokes += [[(left, at), (left - TICK, at)] for at, _ in up]
     points = np.array([point for stroke in strokes for point in (*stroke, (np.nan, np.nan))])
-    operations = [each | {"crisp": True} for each in stamps.line(points, SPINE)]
+    operations = [each | {"crisp": True} for each in templates.line(points, SPINE)]
 
     below, beside = bottom - TICK - (3.5 + x.pad) * POINT, left - TICK - (2.5 + y.pad) * POINT
     for at, name in across:
@@ -154,8 +154,8 @@ def legend_layer(rows: tuple[tuple[Key, ...], ...], width: float, top: float) ->
 def _sample(mark: Mark, x: float, y: float) -> list[Operation]:
     if mark.method == "fill":
         corners = np.array([(0, -1), (1, -1), (1, 1), (0, 1)]) * (KEY_LENGTH, 3.5 * POINT)
-        return stamps.polygons(corners + (x, y), mark.style)
+        return templates.polygons(corners + (x, y), mark.style)
     ends = np.array([(x, y), (x + KEY_LENGTH, y)])
-    stroke = [each for each in stamps.line(ends, mark.style) if "at" not in each]
-    middle = stamps.line(ends.mean(axis=0, keepdims=True), mark.style)
+    stroke = [each for each in templates.line(ends, mark.style) if "at" not in each]
+    middle = templates.line(ends.mean(axis=0, keepdims=True), mark.style)
     return stroke + [each for each in middle if "at" in each]

@@ -9,7 +9,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 
-from mlmap_core.explore.rendering import geometry, stamps
+from mlmap_core.explore.rendering import geometry, templates
 from mlmap_core.explore.rendering.geometry import Array, Operation, units
 
 from .view import View
@@ -19,7 +19,7 @@ class Mark(NamedTuple):
     """A call of `method` on matplotlib's axes. Equal marks in equal views look the same."""
 
     method: str
-    style: stamps.Style
+    style: templates.Style
     data: bytes = b""  # of the points (n, 2)
     extra: Any = None  # the sizes of markers, the cells of an image, or a Call
     shares: str = ""  # see View.pixels
@@ -31,27 +31,27 @@ class Mark(NamedTuple):
 
     def operations(self, view: View) -> list[Operation]:
         if isinstance(self.extra, Call):
-            return stamps.drawn(lambda ax: self.extra.apply(ax, self.method, view))
+            return templates.drawn(lambda ax: self.extra.apply(ax, self.method, view))
         if not self.data:
             return []
-        operations = self._stamped(view.pixels(self.points, self.shares))
+        operations = self._from_template(view.pixels(self.points, self.shares))
         if self.clip:
             box = list(map(units, view.box))
             operations = [each | {"clip": box} for each in operations]
         return operations
 
-    def _stamped(self, pixels: Array) -> list[Operation]:
+    def _from_template(self, pixels: Array) -> list[Operation]:
         if self.method == "plot":
-            return stamps.line(pixels, self.style, self.extra and np.frombuffer(self.extra))
+            return templates.line(pixels, self.style, self.extra and np.frombuffer(self.extra))
         if self.method == "imshow":
             shape, cells = self.extra
             (corner, opposite), rgba = pixels, np.frombuffer(cells, np.uint8).reshape(shape)
             return [geometry.image(rgba, corner, *np.diag(opposite - corner))]
-        return (stamps.polygons if self.method == "fill" else stamps.text)(pixels, self.style)
+        return (templates.polygons if self.method == "fill" else templates.text)(pixels, self.style)
 
 
 class Call:
-    """The arguments of a method that has no stamp, so that matplotlib draws it in full."""
+    """The arguments of a method that has no template, so that matplotlib draws it in full."""
 
     def __init__(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> None:
         self.args, self.kwargs = args, kwargs
@@ -67,7 +67,7 @@ class Call:
         x, y = ("log" if scale.log else "linear" for scale in view)
         ax.set(xlim=(1, 2), ylim=(1, 2), xscale=x, yscale=y)  # the last limits may not suit a log
         ax.set(xlim=view.x.limits, ylim=view.y.limits)
-        stamps.place(ax, view.box)
+        templates.place(ax, view.box)
         kwargs = dict(self.kwargs)
         if isinstance(shares := kwargs.get("transform"), str):
             named = {"x": ax.get_yaxis_transform(), "y": ax.get_xaxis_transform()}
@@ -87,8 +87,8 @@ def frozen(value: Any) -> Hashable:
     return value if isinstance(value, str | int | float | np.generic | None) else object()
 
 
-def hashable(style: Mapping[str, Any]) -> stamps.Style:
-    """Keyword arguments of matplotlib's, as the key of a stamp."""
+def hashable(style: Mapping[str, Any]) -> templates.Style:
+    """Keyword arguments of matplotlib's, as the key of a template."""
     entries = tuple(style.items())
     try:
         hash(entries)

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
-import contourpy
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlmap_core.explore.rendering.geometry import Array
 
+from .handles import Along, Handle, Move
 from .plotting import Plotting
 from .style import GREY, INK, MARKERS, STYLES
 
-Along = Literal["x", "y", "xy"]
-Move = Callable[[float, float], Mapping[str, Any]]
 Drag = str | tuple[str | None, str | None]  # the parameter that follows x; or those of x and of y
 
 GAP = np.full((1, 2), np.nan)
@@ -24,19 +22,10 @@ GAP = np.full((1, 2), np.nan)
 STEM_SIZES = {"mle": 13, "map": 9, "mean": 4.5}
 
 
-class Ring(NamedTuple):
-    label: str
-    x: float
-    y: float
-    move: Move
-    along: Along
-    minor: bool
-
-
 class Panel(Plotting):
     def __init__(self, box: list[float], bare_box: list[float]) -> None:
         super().__init__(box, bare_box)
-        self.rings: list[Ring] = []
+        self.handles: list[Handle] = []
 
     def handle(
         self,
@@ -48,17 +37,17 @@ class Panel(Plotting):
         along: Along = "xy",
         minor: bool = False,
     ) -> None:
-        """A ring that the mouse, a finger or the arrow keys can move.
+        """A spot that the mouse, a finger or the arrow keys can move.
 
         `move` names the parameters that follow it, or takes the new x and y and returns the
-        changes. `label` is unique in the scene, and is read out by screen readers. A `minor` ring
-        is one of many, such as a data point, and shows only on approach.
+        changes. `label` is unique in the scene, and is read out by screen readers. A `minor`
+        handle is one of many, such as a data point, and shows only on approach.
         """
         if not callable(move):
             names = (move, None) if isinstance(move, str) else move
             along = "xy" if all(names) else "x" if names[0] else "y"
             move = functools.partial(_named, names)
-        self.rings.append(Ring(label, x, y, move, along, minor))
+        self.handles.append(Handle(label, x, y, move, along, minor))
 
     def dot(self, x: Any, y: Any, /, **look: Any) -> None:
         """An estimate as a point, with the marker of its `style`. `drag` gives it a `handle`."""
@@ -133,7 +122,7 @@ class Panel(Plotting):
         self.fill(*parted(tails[:, None] + outlines / size).T, **{"color": INK, "zorder": 4} | look)
 
     def contours(self, lines: Array, **look: Any) -> None:
-        """Level lines, as `level_lines` traces them."""
+        """Level lines, from an array (points, 2) in which a row of NaN ends each line."""
         self.plot(*lines.T, **{"color": GREY, "linewidth": 0.7, "zorder": 1.5} | look)
 
 
@@ -147,22 +136,3 @@ def parted(pieces: Any) -> Array:
         gaps = np.full((len(pieces), 1, 2), np.nan)
         return np.concatenate([pieces, gaps], axis=1).reshape(-1, 2)
     return np.concatenate([np.empty((0, 2)), *(part for piece in pieces for part in (piece, GAP))])
-
-
-def level_lines(x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: ArrayLike) -> Array:
-    """For `Panel.contours`. `z[j, i]` is the height at `(x[i], y[j])`, as for `ax.contour`."""
-    tracer = contourpy.contour_generator(x, y, z, line_type="Separate")
-    return parted([line for level in np.ravel(levels) for line in tracer.lines(level)])
-
-
-def levels_above(x: ArrayLike, y: ArrayLike, z: ArrayLike, levels: ArrayLike) -> list[Array]:
-    """For each level, the outline of where `z` is above it, for `Panel.fill`."""
-    tracer = contourpy.contour_generator(x, y, z, fill_type="OuterOffset")
-    return [
-        parted(
-            ring
-            for points, offsets in zip(*tracer.filled(level, np.inf), strict=True)
-            for ring in np.split(points, offsets[1:-1])
-        )
-        for level in np.ravel(levels)
-    ]

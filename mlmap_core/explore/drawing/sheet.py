@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ import numpy as np
 from mlmap_core.explore.rendering.geometry import DPI, Layer
 
 from . import axes_and_legend
+from .handles import PlacedHandle, placed
 from .mark import Mark
-from .panel import Along, Panel, Ring
+from .panel import Panel
 from .style import INK
 from .view import View
 
@@ -22,21 +23,10 @@ NARROW, STACKED_HEIGHT, STACKED_LEFT, TITLE_ROOM = 4.0, 2.1, 0.68, 0.28
 Layers = dict[tuple[Mark, View], Layer]
 
 
-class Grip(NamedTuple):
-    """A handle on the picture. Places run from 0 to 1, from the top left."""
-
-    label: str
-    left: float
-    top: float
-    along: Along
-    minor: bool
-    drop: Callable[[float, float], Mapping[str, Any]]  # from a new place to the changes
-
-
 class Picture(NamedTuple):
     inches: tuple[float, float]
     layers: list[Layer]
-    grips: list[Grip]
+    handles: list[PlacedHandle]
 
 
 class Sheet:
@@ -101,18 +91,18 @@ class Sheet:
         )
         height = self._tops[0] + TITLE_ROOM + len(rows) * axes_and_legend.LEGEND_ROW / DPI
         inches = width, round(height, 2) if self.narrow else HIGH
-        layers, grips = [axes_and_legend.legend_layer(rows, width * DPI, inches[1] * DPI)], []
+        layers, handles = [axes_and_legend.legend_layer(rows, width * DPI, inches[1] * DPI)], []
         earlier = known.copy()
         known.clear()
         for panel in self._panels:
             view = panel.view()
-            layers += self._furniture(panel, view, width)
+            layers += self._axes_and_title(panel, view, width)
             for _, mark in sorted(panel.marks, key=lambda entry: entry[0]):
                 key = mark, view
                 layers.append(earlier.get(key) or Layer(mark.operations(view)))
                 known[key] = layers[-1]
-            grips += _grips(panel.rings, view, inches)
-        return Picture(inches, [layer for layer in layers if layer.json != "[]"], grips)
+            handles += placed(panel.handles, view, inches)
+        return Picture(inches, [layer for layer in layers if layer.json != "[]"], handles)
 
     def _keys(self) -> tuple[axes_and_legend.Key, ...]:
         marks: dict[str, tuple[Mark, ...]] = dict.fromkeys(self._order, ())
@@ -122,7 +112,7 @@ class Sheet:
                 marks[label] += (sample,)
         return tuple((label, entry) for label, entry in marks.items() if entry)
 
-    def _furniture(self, panel: Panel, view: View, width: float) -> list[Layer]:
+    def _axes_and_title(self, panel: Panel, view: View, width: float) -> list[Layer]:
         layers, has_axes = [], panel.settings.get("axis", True)
         if has_axes:
             layers.append(axes_and_legend.axes_layer(view, panel.axis_of("x"), panel.axis_of("y")))
@@ -133,22 +123,3 @@ class Sheet:
             color = panel.settings.get("title_color", INK)
             layers.append(axes_and_legend.title_layer(x, bottom + high, room, title, color, align))
         return layers
-
-
-def _grips(rings: Sequence[Ring], view: View, inches: tuple[float, float]) -> list[Grip]:
-    """A ring that is out of view waits at the edge of its panel, where it can still be reached."""
-    if not rings:
-        return []
-    width, height = DPI * inches[0], DPI * inches[1]
-    x, y = view.pixels(np.array([(ring.x, ring.y) for ring in rings], dtype=float)).T
-    lefts, tops = view.x.within(x) / width, 1 - view.y.within(y) / height
-
-    def grip(ring: Ring, left: float, top: float) -> Grip:
-        def drop(left: float, top: float) -> Mapping[str, Any]:
-            x = view.x.value(left * width) if "x" in ring.along else ring.x
-            y = view.y.value((1 - top) * height) if "y" in ring.along else ring.y
-            return ring.move(x, y)
-
-        return Grip(ring.label, left, top, ring.along, ring.minor, drop)
-
-    return list(map(grip, rings, lefts.round(4).tolist(), tops.round(4).tolist()))

@@ -6,8 +6,6 @@ Colour never stands alone: each thing has its own line style or marker too.
 from collections.abc import Mapping
 from typing import Any
 
-from matplotlib.colors import to_rgb
-
 INK, GREY, FAINT = "#222222", "#767676", "#e4e4e4"
 BLUE, SKY, GREEN = "#0072b2", "#56b4e9", "#009e73"
 ORANGE, VERMILION, PURPLE = "#e69f00", "#d55e00", "#b8609a"
@@ -43,16 +41,3 @@ STYLES: Mapping[str, Mapping[str, Any]] = {
 
 #: An estimate as a point.
 MARKERS = {"mle": "X", "map": "D", "mean": "s", "truth": "*", "current": "o"}
-
-#: For a dot that marks where something began.
-HOLLOW: Mapping[str, Any] = {
-    "markerfacecolor": "white",
-    "markeredgecolor": INK,
-    "markeredgewidth": 1.2,
-}
-
-
-def tint(color: str, share: float) -> tuple[float, float, float]:
-    """A mixture with white. Opaque fills paint faster than transparent ones."""
-    red, green, blue = (1 - share * (1 - level) for level in to_rgb(color))
-    return red, green, blue

@@ -12,13 +12,6 @@ from mlmap_core.explore.rendering.geometry import Array
 Range = tuple[float, float]
 
 
-def aimed(value: float, limits: Range, log: bool) -> float:
-    """Within the limits, and with no more digits than a hand can aim."""
-    low, high = sorted(limits)
-    decimals = 3 - math.floor(math.log10(high - low))
-    return float(min(max(float(f"{value:.3g}") if log else round(value, decimals), low), high))
-
-
 class Scale(NamedTuple):
     """One direction of a panel: `limits` in the data's units run along `length` pixels."""
 
@@ -34,10 +27,12 @@ class Scale(NamedTuple):
             return self.start + (values - first) * (self.length / (last - first))
 
     def value(self, pixel: float) -> float:
-        """The value that a hand at this pixel means."""
+        """The value that a pointer at this pixel means, with no more digits than it can aim."""
         (first, last), share = self.limits, min(max((pixel - self.start) / self.length, 0), 1)
         value = first * (last / first) ** share if self.log else first + share * (last - first)
-        return aimed(value, self.limits, self.log)
+        decimals = 3 - math.floor(math.log10(abs(last - first)))
+        value = float(f"{value:.3g}") if self.log else round(value, decimals)
+        return float(np.clip(value, *sorted(self.limits)))
 
     def within(self, pixels: Array) -> Array:
         return np.clip(np.nan_to_num(pixels), self.start, self.start + self.length)

@@ -100,8 +100,8 @@ def test_a_failing_notebook_is_named_and_the_earlier_site_stays(site, tmp_path, 
 def test_a_new_build_removes_its_own_old_files_and_no_others(site, tmp_path):
     out = shutil.copytree(site, tmp_path / "out")
     (out / "CNAME").write_text("mine")
-    with replacing(out, "site", {"index.html"}) as shelf:
-        (shelf.site / "index.html").write_text("new")
+    with replacing(out, "site", {"index.html"}) as assets:
+        (assets.site / "index.html").write_text("new")
     files = {str(name): content for name, content in contents(out).items() if content}
     assert json.loads(files.pop(".mlmap-site.json")) == ["index.html"]
     assert files == {"CNAME": b"mine", "index.html": b"new"}

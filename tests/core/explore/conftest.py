@@ -3,7 +3,7 @@ import zlib
 
 import pytest
 
-from mlmap_core.explore.explorer import stage_of
+from mlmap_core.explore.explorer import widget_of
 
 
 @pytest.fixture
@@ -12,8 +12,8 @@ def page_of():
 
     class Page:
         def __init__(self, explorer):
-            self.stage, self.heard = stage_of(explorer), []
-            self.stage.send = self.hear
+            self.widget, self.heard = widget_of(explorer), []
+            self.widget.send = self.hear
 
         def hear(self, message, buffers=()):
             has_frames = message["kind"] in ("state", "ahead")
@@ -25,13 +25,13 @@ def page_of():
             """Send a request, and return its one reply."""
             self.heard.clear()
             request = {"kind": kind, "id": "r", "held": [], "narrow": False}
-            self.stage._handle_custom_msg(request | fields, [])
+            self.widget._handle_custom_msg(request | fields, [])
             (reply,) = [message for message in self.heard if message["kind"] != "progress"]
             assert reply["reply"] == "r"
             return reply
 
         def ahead(self, name, values, **fields):
-            usual = {"budget": 10**6, "version": self.stage._version}
+            usual = {"budget": 10**6, "version": self.widget._version}
             return self.ask("ahead", name=name, values=values, **usual | fields)["frames"]
 
     return Page

@@ -10,7 +10,7 @@ from scipy.ndimage import uniform_filter
 from mlmap_core.explore.drawing.sheet import HIGH, WIDE, Sheet
 from mlmap_core.explore.rendering import replay
 from mlmap_core.explore.rendering.geometry import DPI, Layer
-from mlmap_core.explore.rendering.recorder import record
+from mlmap_core.explore.rendering.tracing import trace
 
 X = np.linspace(0.2, 9.8, 300)
 Y = 5 + 4 * np.sin(X)
@@ -33,7 +33,7 @@ CALLS = {
     "contourf": lambda ax: ax.contourf(np.arange(1, 8), np.arange(1, 6), CELLS),
     "image": lambda ax: ax.imshow(CELLS, "RdBu", extent=(1, 9, 2, 8)),
 }
-OWN_ARTISTS = {
+ARTISTS = {
     "smooth image": lambda ax: ax.imshow(CELLS, extent=(1, 9, 2, 8), interpolation="bilinear"),
     "raw image": lambda ax: ax.imshow(CELLS, extent=(1, 9, 2, 8), interpolation="none"),
     "mathtext": lambda ax: ax.text(2, 4, r"$\frac{\mu}{2}$", size=60),
@@ -78,11 +78,11 @@ def test_a_mark_on_log_axes(name):
     assert_alike(sheet.picture({}).layers, matplotlibs(CALLS[name], ax.box, **scales))
 
 
-@pytest.mark.parametrize("name", CALLS | OWN_ARTISTS)
-def test_a_recorded_figure(name):
-    figure = matplotlibs((CALLS | OWN_ARTISTS)[name], (0.5, 0.5, 7, 2.5))
+@pytest.mark.parametrize("name", CALLS | ARTISTS)
+def test_a_traced_figure(name):
+    figure = matplotlibs((CALLS | ARTISTS)[name], (0.5, 0.5, 7, 2.5))
     FigureCanvasAgg(figure)
-    assert_alike([Layer(record(figure, (WIDE * DPI, HIGH * DPI)))], figure)
+    assert_alike([Layer(trace(figure, (WIDE * DPI, HIGH * DPI)))], figure)
 
 
 def test_the_comparison_can_fail():

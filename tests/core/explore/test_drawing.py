@@ -3,6 +3,7 @@ import pytest
 from matplotlib.path import Path
 
 from mlmap_core.explore.drawing import text
+from mlmap_course.shared import wording
 from mlmap_course.shared.classes import region
 from mlmap_course.shared.losses import frame_steps
 
@@ -27,8 +28,8 @@ def test_frames_rise_from_the_first_step_to_the_last_and_skip_no_early_one(last)
 
 
 def test_numbers_are_plain_unicode():
-    assert [text.fixed(v) for v in (-2.5, -1e-9, -np.inf)] == ["−2.500", "0.000", "−∞"]
-    assert [text.significant(v) for v in (0.001194, 4.7e-293)] == ["0.00119", "4.70×10⁻²⁹³"]
+    assert [wording.fixed(v) for v in (-2.5, -1e-9, -np.inf)] == ["−2.500", "0.000", "−∞"]
+    assert [wording.significant(v) for v in (0.001194, 4.7e-293)] == ["0.00119", "4.70×10⁻²⁹³"]
     assert [text.short(v) for v in (0.1 + 0.2, 2015, 1e-5, 2.5e6)] == [
         "0.3",
         "2015",

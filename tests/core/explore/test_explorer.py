@@ -15,9 +15,10 @@ from PIL import Image
 import mlmap_core as mm
 from mlmap_core import explore
 from mlmap_core.explore import images
-from mlmap_core.explore.explorer import stage_of, state_of
+from mlmap_core.explore.explorer import state_of, widget_of
 from mlmap_core.widgets import cell_widget
-from tools.explorer_tour import label_problems, picture, ring
+from mlmap_core.widgets.families import family
+from tools.explorer_tour import handle, label_problems, picture
 
 
 class Wave(mm.Scene):
@@ -214,7 +215,7 @@ def test_frames_ahead_equal_real_ones_and_change_nothing(explorer, page):
 
 def test_fetching_ahead_keeps_to_its_time_and_gives_way_to_a_running_cell(page, monkeypatch):
     assert len(page.ahead("height", [0.5, 0.6, 0.7], budget=0)) == 1
-    monkeypatch.setattr(page.stage._cell_is_running, "is_set", lambda: True)
+    monkeypatch.setattr(page.widget._cell_is_running, "is_set", lambda: True)
     assert page.ahead("height", [0.5]) == []
     assert len(page.ahead("", [1, 2])) == 2  # an animation that is playing goes on
 
@@ -230,11 +231,11 @@ def test_params_follow_the_player_unless_a_cell_has_changed_them(explorer, page)
 
 @pytest.mark.parametrize("narrow", [False, True])
 def test_a_drag_lands_in_data_units_on_a_slider_position(explorer, page, narrow):
-    goal = state_of(wave(height=0.52)).frame(narrow=narrow).picture.grips[0]
+    goal = state_of(wave(height=0.52)).frame(narrow=narrow).picture.handles[0]
     reply = page.ask("drag", label="crest", left=goal.left, top=goal.top, narrow=narrow)
     assert reply["frames"][0]["call"] == "wave(height=0.5)"
     page.ask("nudge", label="crest", right=0, down=-0.001, narrow=narrow)
-    assert ring(explorer, "crest").y == 0.6
+    assert handle(explorer, "crest").y == 0.6
     page.ask("drag", label="gone", left=0, top=0)
     assert explorer.params.height == 0.6
 
@@ -331,8 +332,8 @@ def test_an_explorer_lives_while_another_cell_shows_it_and_reopens_when_shown(ru
     explorer.set(height=0.5)
     data, _ = explorer._repr_mimebundle_()
     assert open_widgets[data["application/vnd.jupyter.widget-view+json"]["model_id"]] is explorer
-    assert stage_of(explorer).comm
-    assert all(member.comm for member in cell_widget.family(explorer))
+    assert widget_of(explorer).comm
+    assert all(member.comm for member in family(explorer))
 
 
 def test_two_threads_drawing_at_once_get_their_own_pictures():

@@ -1,10 +1,10 @@
 import re
-import runpy
 from pathlib import Path
 
 import pytest
 from scipy import stats
 
+import mlmap_core as mm
 from tools import explorer_tour
 
 MANUAL = Path(__file__).parents[3] / "docs" / "writing-explorers.md"
@@ -18,18 +18,12 @@ def test_the_explorer_in_the_manual_works_in_every_state():
     for stop in explorer_tour.tour(poisson):
         count, rate = poisson.params.count, poisson.params.rate
         assert f" {stats.poisson.pmf(count, rate):.1%} " in poisson.readout, stop
-        assert explorer_tour.ring(poisson, "rate").x == rate
+        assert explorer_tour.handle(poisson, "rate").x == rate
         assert explorer_tour.label_problems(poisson) == [], stop
 
 
-def test_the_released_example_with_its_own_artists_still_works():
-    poisson = runpy.run_path(str(Path(__file__).with_name("scene_with_own_artists.py")))["poisson"]
-    stops, pictures = {}, set()
-    for stop in explorer_tour.tour(poisson):
-        count, rate = stops[stop] = poisson.params.count, poisson.params.rate
-        share = stats.poisson.pmf(count, rate) / stats.poisson.pmf(count, count)
-        assert f" {share:.0%} " in poisson.readout, stop
-        assert explorer_tour.label_problems(poisson) == [], stop
-        pictures.add(explorer_tour.picture(poisson).tobytes())
-    assert stops["rate to (1, 1)"] == (4, pytest.approx(20))
-    assert len(pictures) == len(set(stops.values()))
+@pytest.mark.parametrize("method", ["setup", "controls"])
+def test_a_scene_in_the_removed_style_fails_with_the_upgrade_step(method):
+    scene = type("Old", (mm.Scene,), {method: lambda self, *_: {}})()
+    with pytest.raises(TypeError, match=rf"Old defines `{method}`.*`plot\(self, p, figure\)`"):
+        mm.Explorer(scene, rate=2)

@@ -2,7 +2,6 @@ import json
 import re
 from xml.etree import ElementTree
 
-import ipywidgets
 import numpy as np
 import pytest
 
@@ -17,13 +16,11 @@ from tools.lessons import REPOSITORY
 
 class Dial(mm.Scene):
     presets = {"high": {"a": 9}}
+    a = mm.Slider("a", 0, 9)
+    b = mm.Slider("b", 0, 9)
 
-    def controls(self):
-        return {"a": ipywidgets.IntSlider(max=9), "b": ipywidgets.IntSlider(max=9)}
-
-    def setup(self, figure): ...
-
-    def draw(self, p): ...
+    def plot(self, p, figure):
+        figure.panel(xlim=(0, 1), ylim=(0, 1))
 
     def describe(self, p):
         return "A dial."

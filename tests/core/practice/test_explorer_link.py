@@ -2,7 +2,6 @@
 
 import itertools
 
-import ipywidgets
 import pytest
 
 import mlmap_core as mm
@@ -12,12 +11,10 @@ from mlmap_core.widgets import cell_widget
 
 
 class Dial(mm.Scene):
-    def controls(self):
-        return {"a": ipywidgets.IntSlider(max=9)}
+    a = mm.Slider("a", 0, 9)
 
-    def setup(self, figure): ...
-
-    def draw(self, p): ...
+    def plot(self, p, figure):
+        figure.panel(xlim=(0, 1), ylim=(0, 1))
 
     def describe(self, p):
         return "A dial."

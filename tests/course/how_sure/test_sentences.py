@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import proportion_confint
 
 from mlmap_core import explore
-from tools.explorer_tour import panels, plotted, ring
+from tools.explorer_tour import handle, panels, plotted
 
 pytestmark = pytest.mark.filterwarnings("error")
 Z = stats.norm.ppf(0.975)
@@ -75,7 +75,7 @@ def test_coverage(n):
 @pytest.mark.parametrize(("n", "scale", "x"), [(2, 0.1, -6), (8, 2, 4), (60, 10, 0)])
 def test_lines_against_a_posterior_on_a_grid(n, scale, x):
     explorer = explore.posterior_lines(n=n, scale=scale, probe=(x, 0), moved=((1, 2, -1),))
-    points = np.array([ring(explorer, f"point {i + 1}")[1:3] for i in range(n)])
+    points = np.array([handle(explorer, f"point {i + 1}")[1:3] for i in range(n)])
     b, w = np.meshgrid(np.linspace(-3, 3, 151), np.linspace(-2, 2, 151))
     misses = points[:, 1] - b[..., None] - w[..., None] * points[:, 0]
     height = -np.sum(misses**2, axis=-1) / (2 * 0.5**2) - w**2 / (2 * scale**2)
@@ -91,7 +91,7 @@ def test_lines_against_a_posterior_on_a_grid(n, scale, x):
 @pytest.mark.parametrize(("n", "scale"), [(2, 10), (20, 2), (60, 0.3)])
 def test_boundaries_against_draws(n, scale):
     explorer = explore.posterior_lines("boundary", n=n, scale=scale)
-    X = np.array([(1, *ring(explorer, f"point {i + 1}")[1:3]) for i in range(n)])
+    X = np.array([(1, *handle(explorer, f"point {i + 1}")[1:3]) for i in range(n)])
     model = LogisticRegression(C=scale**2, tol=1e-10).fit(X[:, 1:], np.arange(n) % 2)
     peak, spread = np.r_[model.intercept_, model.coef_[0]], model.predict_proba(X[:, 1:]).prod(1)
     covariance = np.linalg.inv(X.T * spread @ X + np.diag([0, 1, 1]) / scale**2)
@@ -127,7 +127,7 @@ def test_what_the_lesson_says_of_the_presets():
 
 def test_a_steep_line_leaves_the_probe_within_reach():
     explorer = explore.posterior_lines(n=2, moved=((0, -1, -5), (1, 1, 5)))
-    assert after("MAP alone", explorer) > 6 >= ring(explorer, "probe").y
+    assert after("MAP alone", explorer) > 6 >= handle(explorer, "probe").y
 
 
 @pytest.mark.parametrize("probe", [3, (1, 2, 3), ("a", 1), (7, 0), (np.nan, 0)])

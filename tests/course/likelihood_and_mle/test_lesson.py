@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_course.likelihood_and_mle import practice as lesson
 from mlmap_course.likelihood_and_mle.likelihood import toss
 

@@ -11,11 +11,12 @@ from scipy.special import expit, softmax
 from sklearn.linear_model import LogisticRegression
 
 from mlmap_core import datasets, explore
-from mlmap_core.explore.drawing.style import CLASS_COLORS, tint
+from mlmap_core.explore.drawing.style import CLASS_COLORS
 from mlmap_core.explore.explorer import state_of
+from mlmap_course.shared.looks import tint
 from mlmap_course.shared.shaded_regions import DEEPER, PALEST
 from mlmap_course.softmax_regression.descent_data import SAMPLES
-from tools.explorer_tour import label_problems, panels, plotted, ring
+from tools.explorer_tour import handle, label_problems, panels, plotted
 
 END = 10**6  # a step past the end means the last
 
@@ -34,7 +35,7 @@ def marks(panel, method, **style):
 
 
 def drag(explorer, label, x, y):
-    explorer.set(**ring(explorer, label).move(x, y))
+    explorer.set(**handle(explorer, label).move(x, y))
 
 
 def oracle(X, y, tau=None):
@@ -59,7 +60,7 @@ def test_scores_become_probabilities_and_a_point():
     explorer = explore.softmax_scores((0.5, -2, 1), shift=700, scale=1.5, sigmoids=True)
     P = softmax([0.75, -3, 1.5])
     assert number(explorer, "softmax(z)") == pytest.approx(P, abs=5e-4)
-    point = ring(explorer, "point")[1:3]
+    point = handle(explorer, "point")[1:3]
     assert point == pytest.approx([P[1] + P[2] / 2, P[2] * np.sqrt(3) / 2])
     explorer.set(shift=0)
     assert number(explorer, "sigmoids") == pytest.approx(expit([0.75, -3, 1.5]), abs=5e-4)
@@ -98,7 +99,7 @@ def test_a_pin_leaves_every_tip_in_view():
 def test_whatever_weights_the_call_accepts_can_be_dragged(far):
     explorer = explore.softmax_weights(**far)
     state = state_of(explorer)
-    for label in [grip.label for grip in state.frame().picture.grips]:
+    for label in [each.label for each in state.frame().picture.handles]:
         reached = set()
         for corner in [(0, 0), (1, 1)]:
             explorer.reset()

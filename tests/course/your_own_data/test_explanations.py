@@ -248,11 +248,11 @@ def test_a_long_fit_counts_its_steps_and_waits_for_the_slider_to_be_let_go(workb
     bench.report.observe(lambda change: shown.append(change.new), "progress")
     bench.set(prior_scale=2)
     assert shown == []
-    assert not bench.state.scene._is_slow(bench.params)
+    assert not bench.state.scene.is_slow(bench.params)
     bench.set(data=table)
     path = mm.LogisticRegression().fit(*bench.fitted[0].train[:2]).path_
     counted = [doing for doing in shown if "MLE" in doing]
     assert counted == [f"Fitting the MLE: step {t}" for t in range(1, len(path.weights))]
     assert "Fitting the MAP: step 1" in shown
     assert shown[-1] == ""
-    assert bench.state.scene._is_slow(bench.params)
+    assert bench.state.scene.is_slow(bench.params)

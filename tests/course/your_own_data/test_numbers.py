@@ -133,7 +133,7 @@ def test_a_small_table_of_trials_is_fitted_whole(workbench):
     bench = workbench(DOSES)
     assert "If “responded” counts successes out of “trials”, choose that" in bench.readout
     menu = bench.state.controls()["model"]
-    bench.set(model=menu._from_page("successes out of “trials”"))
+    bench.set(model=menu.from_page("successes out of “trials”"))
     assert bench.state.call(bench.params).endswith("trials='trials')")
     assert "too few to have any held out" in bench.readout
     assert "held-out" not in bench.readout

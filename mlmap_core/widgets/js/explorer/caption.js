@@ -2,7 +2,7 @@
 
 import { make, makeButton, update } from "../shared/page.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Frame } from "./types.js" */
 
 export class Caption {
@@ -14,16 +14,16 @@ export class Caption {
   /** @type {{name: HTMLElement, number: HTMLElement, widest: number}[]} */
   entries = [];
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
     /**
      * @param {"png" | "gif"} format
      * @param {string} title
      */
     const download = (format, title) => {
       const label = format.toUpperCase();
-      const button = makeButton(`↓ ${label}`, () => stage.download(format), "mlmap-quiet");
+      const button = makeButton(`↓ ${label}`, () => explorer.download(format), "mlmap-quiet");
       return Object.assign(button, { ariaLabel: `Download ${label}`, title });
     };
     this.gif = download("gif", "Download the animation");
@@ -50,7 +50,7 @@ export class Caption {
     }
     update(this.sentence, { textContent: sentence });
     update(this.call, { textContent: call });
-    const { progress } = this.stage;
+    const { progress } = this.explorer;
     update(this.progress, { hidden: progress === null, value: progress ?? 0 });
     // A button that is really disabled would lose the focus.
     update(this.gif, { hidden: !run, ariaDisabled: String(progress !== null) });

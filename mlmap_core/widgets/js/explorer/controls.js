@@ -3,7 +3,7 @@
 import { make, makeButton, update } from "../shared/page.js";
 import { makeSlider } from "./slider.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Control, Frame, Track } from "./types.js" */
 
 /**
@@ -20,43 +20,43 @@ export class Controls {
   grid = make("div", { className: "mlmap-controls" });
   /** @type {Map<string, Field & {spec: string}>} */
   fields = new Map();
-  /** @type {Stage["setting"] | null} */
+  /** @type {Explorer["setting"] | null} */
   built = null;
   tools = "";
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
     this.presets = make("select", {
       onchange: () => {
         const name = this.presets.value;
-        if (name) stage.change({ kind: "preset", name }, { key: "the preset" });
+        if (name) explorer.change({ kind: "preset", name }, { key: "the preset" });
       },
     });
   }
 
   /** @param {Frame} frame */
   show(frame) {
-    const { setting, changes, hand } = this.stage;
+    const { setting, changes, sliding } = this.explorer;
     if (setting !== this.built) this.build();
     for (const [name, field] of this.fields) {
       for (const input of field.inputs) update(input, { disabled: frame.disabled.includes(name) });
       const isWaiting = changes.pending(name) || changes.pending(`slide ${name}`);
-      if (hand.aim?.name === name || !isWaiting) field.show(frame.values[name]);
+      if (sliding.aim?.name === name || !isWaiting) field.show(frame.values[name]);
     }
-    const preset = hand.aim?.name ? "" : (setting.preset ?? "");
+    const preset = sliding.aim?.name ? "" : (setting.preset ?? "");
     if (!changes.pending("the preset")) update(this.presets, { value: preset });
   }
 
   /** Only what has changed is made again, so that the rest keeps its focus. */
   build() {
-    const { stage } = this;
-    const { controls, presets, buttons, spent = [] } = stage.setting;
-    this.built = stage.setting;
+    const { explorer } = this;
+    const { controls, presets, buttons, spent = [] } = explorer.setting;
+    this.built = explorer.setting;
     for (const control of controls) {
       const [spec, old] = [JSON.stringify(control), this.fields.get(control.name)];
       if (old?.spec === spec) continue;
-      const field = { ...makeField(control, stage), spec };
+      const field = { ...makeField(control, explorer), spec };
       field.root.dataset.name = control.name;
       if (old) old.root.replaceWith(field.root);
       else this.grid.append(field.root);
@@ -71,13 +71,15 @@ export class Controls {
   }
 
   buildToolbar() {
-    const { stage } = this;
-    const { presets, buttons } = stage.setting;
+    const { explorer } = this;
+    const { presets, buttons } = explorer.setting;
     this.presets.replaceChildren(new Option(NO_PRESET, ""), ...presets.map(option));
     this.toolbar.replaceChildren(
       ...(presets.length ? [labelled("Preset", this.presets)] : []),
-      ...buttons.map((label) => makeButton(label, () => stage.change({ kind: "button", label }))),
-      makeButton("Reset", () => stage.change({ kind: "reset" })),
+      ...buttons.map((label) =>
+        makeButton(label, () => explorer.change({ kind: "button", label })),
+      ),
+      makeButton("Reset", () => explorer.change({ kind: "reset" })),
     );
   }
 }
@@ -96,15 +98,15 @@ function labelled(label, input) {
 
 /**
  * @param {Control} control
- * @param {Stage} stage
+ * @param {Explorer} explorer
  * @returns {Field}
  */
-function makeField(control, stage) {
+function makeField(control, explorer) {
   const { name, label, kind, options = [], placeholder = "" } = control;
   /** @param {unknown} value */
-  const send = (value) => stage.change({ kind: "set", name, value }, { key: name });
-  if (kind === "slider") return makeSlider(/** @type {Control & Track} */ (control), stage);
-  if (kind === "text") return makeTextBox(name, label, placeholder, stage);
+  const send = (value) => explorer.change({ kind: "set", name, value }, { key: name });
+  if (kind === "slider") return makeSlider(/** @type {Control & Track} */ (control), explorer);
+  if (kind === "text") return makeTextBox(name, label, placeholder, explorer);
   if (kind === "choice") {
     const menu = make("select", { onchange: () => send(menu.value) }, ...options.map(option));
     return {
@@ -137,19 +139,19 @@ function makeField(control, stage) {
  * @param {string} name
  * @param {string} label
  * @param {string} placeholder
- * @param {Stage} stage
+ * @param {Explorer} explorer
  * @returns {Field}
  */
-function makeTextBox(name, label, placeholder, stage) {
+function makeTextBox(name, label, placeholder, explorer) {
   let isEditing = false;
   let refusedAt = -1;
   function send() {
     isEditing = false;
     /** @param {{kind: string}} reply */
     const onReply = ({ kind }) => {
-      refusedAt = kind === "error" ? stage.setting.version : -1;
+      refusedAt = kind === "error" ? explorer.setting.version : -1;
     };
-    stage.change({ kind: "set", name, value: box.value }, { key: name, onReply });
+    explorer.change({ kind: "set", name, value: box.value }, { key: name, onReply });
   }
   const box = make("input", {
     type: "text",
@@ -167,7 +169,7 @@ function makeTextBox(name, label, placeholder, stage) {
     root: labelled(label, box),
     inputs: [box],
     show(value) {
-      if (!isEditing && refusedAt !== stage.setting.version) update(box, { value });
+      if (!isEditing && refusedAt !== explorer.setting.version) update(box, { value });
     },
   };
 }

@@ -1,34 +1,34 @@
-// An explorer, as anywidget expects a widget: one stage for the model, and a view for each output.
+// An explorer, as anywidget expects a widget: one explorer for the model, and a view for each output.
 
 import { followKernel, keepListening } from "../shared/host.js";
-import { Stage } from "./stage.js";
+import { Explorer } from "./explorer.js";
 import { View } from "./view.js";
 
 /** @import { Model } from "../shared/host.js" */
 
 export default () => {
-  /** @type {Stage} */
-  let stage;
+  /** @type {Explorer} */
+  let explorer;
   return {
     /** @param {{model: Model}} widget */
     initialize({ model }) {
       keepListening(model);
-      stage = new Stage(model);
-      return () => stage.reels.clear();
+      explorer = new Explorer(model);
+      return () => explorer.caches.clear();
     },
     /** @param {{model: Model, el: HTMLElement}} widget */
     render({ model, el }) {
-      const view = new View(stage, el);
-      stage.views.add(view);
-      const stopFollowing = followKernel(model, el, (live) => stage.setLive(live));
+      const view = new View(explorer, el);
+      explorer.views.add(view);
+      const stopFollowing = followKernel(model, el, (live) => explorer.setLive(live));
       view.update();
       // After a reload, the frame that came with the widget may be an old one.
-      if (!stage.answering) stage.link.inbox.then(() => stage.refresh());
+      if (!explorer.answering) explorer.link.inbox.then(() => explorer.refresh());
       return () => {
         stopFollowing();
         view.remove();
-        stage.views.delete(view);
-        if (!stage.views.size) stage.player.pause();
+        explorer.views.delete(view);
+        if (!explorer.views.size) explorer.player.pause();
       };
     },
   };

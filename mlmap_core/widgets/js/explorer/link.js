@@ -11,7 +11,7 @@
  * @property {Setting} [setting]
  * @property {string} [text] of an error
  * @property {number} [done] the share of a GIF
- * @property {(Frame | null)[]} [frames] from a recording, which has no need to pack them
+ * @property {(Frame | null)[]} [frames] from a prerendered explorer, which has no need to pack them
  *
  * @typedef {Message & {frames: (Frame | null)[], bytes?: BlobPart}} Reply
  * @typedef {Map<string, Operation[]>} Layers by id

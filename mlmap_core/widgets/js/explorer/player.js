@@ -2,7 +2,7 @@
 // does not set the frame rate, and Pause takes effect at once.
 
 /** @import { Run } from "./types.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 
 const TOP_RATE = 60; // frames a second; higher speeds skip frames
 const SECONDS_AHEAD = 1.5;
@@ -16,21 +16,21 @@ export class Player {
   due = 0;
   clock = 0;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
   }
 
   get run() {
-    return /** @type {Run} */ (this.stage.frame?.run);
+    return /** @type {Run} */ (this.explorer.frame?.run);
   }
 
   get notches() {
     return { first: 0, last: this.run.count - 1, value: (/** @type {number} */ index) => index };
   }
 
-  get reel() {
-    return this.stage.hand.reelOf({ name: "", notches: this.notches });
+  get cache() {
+    return this.explorer.sliding.cacheOf({ name: "", notches: this.notches });
   }
 
   get stride() {
@@ -44,24 +44,25 @@ export class Player {
 
   play() {
     this.waiting = true;
-    this.stage.hand.letGo();
+    this.explorer.sliding.letGo();
     this.resume(true);
-    this.stage.tellViews();
+    this.explorer.tellViews();
   }
 
   /** @param {boolean} [again] whether to start over, if the run is at its end */
   resume(again = false) {
-    const { stage } = this;
-    if (!this.waiting || stage.changes.pending() || stage.hand.aim || stage.isHeld) return;
+    const { explorer } = this;
+    if (!this.waiting || explorer.changes.pending() || explorer.sliding.aim || explorer.isHeld)
+      return;
     const atEnd = this.run.index === this.run.count - 1;
     this.waiting = false;
     if ((atEnd && !again) || this.run.frozen) return;
     this.playing = true;
     this.index = atEnd ? -1 : this.run.index;
     this.due = 0;
-    stage.beginChange("", false, true);
+    explorer.beginChange("", false, true);
     this.clock = requestAnimationFrame((now) => this.tick(now));
-    stage.fetch();
+    explorer.fetch();
   }
 
   /** Stop on the frame that is showing, and make that the explorer's step. */
@@ -69,8 +70,8 @@ export class Player {
     const { playing } = this;
     this.halt();
     const request = { kind: "seek", value: this.run?.index };
-    if (playing) this.stage.changes.add({ request, key: "slide " });
-    this.stage.tellViews();
+    if (playing) this.explorer.changes.add({ request, key: "slide " });
+    this.explorer.tellViews();
   }
 
   halt() {
@@ -83,14 +84,14 @@ export class Player {
     this.clock = requestAnimationFrame((next) => this.tick(next));
     const period = (1000 * this.stride) / (this.run.rate * this.speed);
     const next = this.after(this.index);
-    const frame = this.reel.frames.get(next);
-    if (now < this.due - 4 || frame === undefined) return this.stage.fetch();
+    const frame = this.cache.frames.get(next);
+    if (now < this.due - 4 || frame === undefined) return this.explorer.fetch();
     if (!frame) return this.fail(next);
     this.due = (now - this.due < period ? this.due : now) + period;
     this.index = next;
-    this.stage.show(frame);
+    this.explorer.show(frame);
     if (next === this.run.count - 1) this.pause();
-    else this.stage.fetch();
+    else this.explorer.fetch();
   }
 
   /**
@@ -99,12 +100,12 @@ export class Player {
    */
   fail(index) {
     this.pause();
-    this.stage.change({ kind: "seek", value: index });
+    this.explorer.change({ kind: "seek", value: index });
   }
 
   /** The frames to ask for now, if any. */
   wanted() {
-    const { reel, run } = this;
+    const { cache, run } = this;
     const rate = (run.rate * this.speed) / this.stride;
     const notches = [];
     let index = this.index;
@@ -114,9 +115,9 @@ export class Player {
       count++
     ) {
       index = this.after(index);
-      if (!reel.frames.has(index)) notches.push(index);
+      if (!cache.frames.has(index)) notches.push(index);
     }
     const isWorthIt = notches.length >= SECONDS_A_BATCH * rate || index === run.count - 1;
-    return isWorthIt ? { reel, notches } : null;
+    return isWorthIt ? { cache, notches } : null;
   }
 }

@@ -1,9 +1,9 @@
 // The row of buttons and the scrubber below an animation.
 
 import { make, makeButton, update } from "../shared/page.js";
-import { followHand } from "./slider.js";
+import { followSliding } from "./slider.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Run } from "./types.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
@@ -24,12 +24,12 @@ export class PlayerBar {
     ariaLabel: "Position in the animation",
   });
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    const { player } = stage;
-    this.stage = stage;
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    const { player } = explorer;
+    this.explorer = explorer;
     this.toggle = icon("Play", () => (this.isPlaying ? player.pause() : player.play()));
-    this.place = followHand(this.scrubber, stage, "", () => player.notches);
+    this.place = followSliding(this.scrubber, explorer, "", () => player.notches);
     const onchange = () => {
       player.speed = Number(this.speed.value);
     };
@@ -37,23 +37,23 @@ export class PlayerBar {
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, String(speed))));
     /** @param {number} count */
     const step = (count) => () =>
-      stage.change({ kind: "step", count }, { key: "steps", sums: ["count"] });
+      explorer.change({ kind: "step", count }, { key: "steps", sums: ["count"] });
     this.root = make("div", { className: "mlmap-player", role: "group", ariaLabel: "Animation" });
     const steps = [icon("Step back", step(-1)), icon("Step forward", step(1))];
     this.root.append(this.toggle, ...steps, this.scrubber, this.position, this.speed);
   }
 
   get isPlaying() {
-    return this.stage.player.playing || this.stage.player.waiting;
+    return this.explorer.player.playing || this.explorer.player.waiting;
   }
 
   /** @param {Run} run */
   show({ index, position }) {
-    const { player, hand } = this.stage;
+    const { player, sliding } = this.explorer;
     const action = this.isPlaying ? "Pause" : "Play";
     update(this.toggle, { ariaLabel: action, title: action });
     update(this.speed, { value: String(player.speed) });
-    this.place(hand.aim?.name === "" ? hand.aim.notch : index);
+    this.place(sliding.aim?.name === "" ? sliding.aim.notch : index);
     update(this.scrubber, { ariaValueText: position });
     update(this.position, { textContent: position });
   }

@@ -1,24 +1,24 @@
 // A slider with a box for its number, and the wiring that it shares with the scrubber.
 
 import { make, update } from "../shared/page.js";
-import { notches } from "./reel.js";
+import { notches } from "./frame_cache.js";
 
-/** @import { Notches } from "./reel.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Notches } from "./frame_cache.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Control, Track } from "./types.js" */
 
 /**
  * @param {HTMLInputElement} input
- * @param {Stage} stage
+ * @param {Explorer} explorer
  * @param {string} name
  * @param {() => Notches} currentNotches
  * @returns {(notch: number) => void} puts the thumb at a notch
  */
-export function followHand(input, stage, name, currentNotches) {
-  const { hand } = stage;
+export function followSliding(input, explorer, name, currentNotches) {
+  const { sliding } = explorer;
   let at = 0;
-  const approach = () => input.disabled || hand.approach(name, currentNotches(), at);
-  const leave = () => hand.near?.name === name && hand.leave();
+  const approach = () => input.disabled || sliding.approach(name, currentNotches(), at);
+  const leave = () => sliding.near?.name === name && sliding.leave();
   input.addEventListener("pointerenter", approach);
   input.addEventListener("pointerleave", leave);
   input.addEventListener("focus", () => input.matches(":hover") || approach());
@@ -27,20 +27,20 @@ export function followHand(input, stage, name, currentNotches) {
     const holding = new AbortController();
     const release = () => {
       holding.abort();
-      stage.hold(false);
+      explorer.hold(false);
       if (!input.matches(":hover")) leave();
     };
     for (const type of ["pointerup", "pointercancel"]) {
       window.addEventListener(type, release, { capture: true, signal: holding.signal });
     }
-    stage.hold(true);
+    explorer.hold(true);
   });
   input.addEventListener("input", () => {
     const from = at;
     at = input.valueAsNumber;
-    hand.move(name, currentNotches(), from, at);
+    sliding.move(name, currentNotches(), from, at);
   });
-  input.addEventListener("change", () => hand.tell());
+  input.addEventListener("change", () => sliding.tell());
   return (notch) => {
     const { first, last } = currentNotches();
     at = notch;
@@ -79,9 +79,9 @@ function notchesOf(track, value) {
 
 /**
  * @param {Control & Track} control
- * @param {Stage} stage
+ * @param {Explorer} explorer
  */
-export function makeSlider(control, stage) {
+export function makeSlider(control, explorer) {
   const { name, label } = control;
   let track = notchesOf(control, control.low);
   let chosen = Number.NaN;
@@ -102,23 +102,23 @@ export function makeSlider(control, stage) {
       if (key === "Enter" && !shiftKey && !ctrlKey && isEditing) send();
       if (key !== "Escape") return;
       isEditing = false;
-      stage.tellViews();
+      explorer.tellViews();
     },
   });
   function send() {
     isEditing = false;
-    stage.change({ kind: "set", name, value: box.value }, { key: name });
+    explorer.change({ kind: "set", name, value: box.value }, { key: name });
   }
-  const place = followHand(input, stage, name, () => track);
+  const place = followSliding(input, explorer, name, () => track);
   return {
     root: make("div", { className: "mlmap-control" }, make("span", {}, label), input, box),
     inputs: [input, box],
     /** @param {number} value */
     show(value) {
-      const { aim } = stage.hand;
+      const { aim } = explorer.sliding;
       const isAimed = aim?.name === name;
       if (isAimed) chosen = aim.notches.value(aim.notch);
-      // A stretched slider does not shrink by its own movement, or it would slip from the hand.
+      // A stretched slider does not shrink by its own movement, or it would slip from the thumb.
       else if (value !== chosen) [track, chosen] = [notchesOf(control, value), value];
       const text = written(control, chosen);
       place(isAimed ? aim.notch : track.nearest(value));

@@ -44,7 +44,7 @@
  * @property {number} count
  * @property {number} rate
  * @property {string} position
- * @property {boolean} [frozen] in a recording that has only this frame of the run
+ * @property {boolean} [frozen] in a prerendered explorer that has only this frame of the run
  *
  * @typedef {object} Frame a picture and all that belongs to the same parameters
  * @property {[number, number]} inches
@@ -71,14 +71,14 @@
  * @property {number} high
  * @property {number} step
  * @property {boolean} log
- * @property {number[]} [stops] in a recording, the only values that the slider can take
+ * @property {number[]} [stops] in a prerendered explorer, the only values that the slider can take
  *
  * @typedef {object} Setting
  * @property {string} name
  * @property {number} version
  * @property {Control[]} controls a slider is a Track too
  * @property {string[]} buttons
- * @property {string[]} [spent] in a recording, the buttons whose next press it lacks
+ * @property {string[]} [spent] in a prerendered explorer, the buttons whose next press it lacks
  * @property {string[]} presets
  * @property {string | null} preset
  * @property {boolean} slow whether a frame is made only when a slider is let go

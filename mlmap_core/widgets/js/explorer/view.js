@@ -4,11 +4,11 @@ import { make, shareKeys, update } from "../shared/page.js";
 import { Caption } from "./caption.js";
 import { darkPaper } from "./colors.js";
 import { Controls } from "./controls.js";
+import { Handles } from "./handles.js";
 import { Painter } from "./painter.js";
 import { PlayerBar } from "./player_bar.js";
-import { Rings } from "./rings.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Frame } from "./types.js" */
 
 const NO_KERNEL = "This picture has lost its kernel. Run the cell again to bring it back to life.";
@@ -33,21 +33,21 @@ export class View {
   announcer = make("div", { className: "mlmap-unseen", ariaLive: "polite" });
 
   /**
-   * @param {Stage} stage
+   * @param {Explorer} explorer
    * @param {HTMLElement} el
    */
-  constructor(stage, el) {
-    this.stage = stage;
+  constructor(explorer, el) {
+    this.explorer = explorer;
     this.el = el;
-    this.controls = new Controls(stage);
-    this.rings = new Rings(this.area, stage);
-    this.bar = new PlayerBar(stage);
-    this.caption = new Caption(stage);
+    this.controls = new Controls(explorer);
+    this.handles = new Handles(this.area, explorer);
+    this.bar = new PlayerBar(explorer);
+    this.caption = new Caption(explorer);
     const { toolbar, grid } = this.controls;
     const { root, takeaway, call } = this.caption;
     this.needKernel = [toolbar, grid, takeaway];
     this.bar.root.hidden = true;
-    el.classList.add("mlmap-stage");
+    el.classList.add("mlmap-view");
     el.append(toolbar, grid, this.area, this.bar.root, this.error, this.notice);
     el.append(root, takeaway, call, this.announcer);
     shareKeys(el);
@@ -77,11 +77,11 @@ export class View {
         requestAnimationFrame(() => update(root.style, { minHeight: `${contentRect.height}px` }));
       }
     }
-    this.stage.resized();
+    this.explorer.resized();
   }
 
   update() {
-    const { frame, error, live, answering, player, hand, changes } = this.stage;
+    const { frame, error, live, answering, player, sliding, changes } = this.explorer;
     if (!frame) return;
     if (frame !== this.painted) this.paint(frame);
     this.controls.show(frame);
@@ -91,7 +91,7 @@ export class View {
     update(this.error, { textContent: error });
     update(this.notice, { textContent: live ? "" : NO_KERNEL });
     update(this.area.dataset, { mlmap: !live ? "dead" : answering ? "live" : "waiting" });
-    update(this.area, { ariaBusy: String(Boolean(hand.aim) || changes.pending()) });
+    update(this.area, { ariaBusy: String(Boolean(sliding.aim) || changes.pending()) });
     for (const part of this.needKernel) update(part, { inert: !live });
     update(this.bar.root, { inert: !live || Boolean(frame.run?.frozen) });
     clearTimeout(this.announcing);
@@ -119,7 +119,7 @@ export class View {
       this.painter ??= new Painter(this.canvas, inches, this.width, darkPaper(this.area));
     this.painter?.paint(frame);
     this.canvas.ariaLabel = [...numbers.map((pair) => pair.join(": ")), sentence].join(". ");
-    this.rings.show(handles);
+    this.handles.show(handles);
     this.painted = frame;
   }
 

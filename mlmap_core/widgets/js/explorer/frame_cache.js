@@ -4,7 +4,7 @@
 
 export const MOST_FRAMES = 400;
 const SPREAD = 100; // at most this many are fetched along the whole of a slider
-const NEAR = 4; // and every notch this near the hand
+const NEAR = 4; // and every notch this near the thumb
 const BATCH = 40;
 
 /**
@@ -33,7 +33,7 @@ export function notches({ low, high, step, log }, value) {
 
 /** @typedef {Pick<ReturnType<typeof notches>, "first" | "last" | "value">} Notches */
 
-export class Reel {
+export class FrameCache {
   /** @type {Map<number, Frame | null>} null where the scene fails */
   frames = new Map();
   cost = 0; // of a frame to the kernel, in ms
@@ -67,9 +67,9 @@ export class Reel {
   }
 
   /**
-   * Coarse before fine, so that a quick hand always has something near to see.
-   * @param {number} at the notch under the hand
-   * @param {number} lead how far the hand will have gone when the frames arrive
+   * Coarse before fine, so that a quick thumb always has something near to see.
+   * @param {number} at the notch under the thumb
+   * @param {number} lead how far the thumb will have gone when the frames arrive
    */
   wanted(at, lead) {
     const { first, last } = this.notches;

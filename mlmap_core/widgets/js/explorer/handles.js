@@ -1,8 +1,8 @@
-// The rings on the picture that a mouse, a finger or the arrow keys can move.
+// The handles on the picture that a mouse, a finger or the arrow keys can move.
 
 import { make, update } from "../shared/page.js";
 
-/** @import { Stage } from "./stage.js" */
+/** @import { Explorer } from "./explorer.js" */
 /** @import { Handle } from "./types.js" */
 
 /** @type {Record<string, number[]>} */
@@ -11,20 +11,20 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const TURNS = { n: 1, p: -1 };
 const KEY_STEP = 0.008; // of the picture's width
 
-export class Rings {
-  /** @type {Map<string, {ring: HTMLElement, place: string}>} by label */
-  rings = new Map();
+export class Handles {
+  /** @type {Map<string, {element: HTMLElement, place: string}>} by label */
+  elements = new Map();
   /** @type {Handle[]} */
   handles = [];
   tabStop = ""; // many minor handles share one stop of the Tab key
 
   /**
    * @param {HTMLElement} area
-   * @param {Stage} stage
+   * @param {Explorer} explorer
    */
-  constructor(area, stage) {
+  constructor(area, explorer) {
     this.area = area;
-    this.stage = stage;
+    this.explorer = explorer;
   }
 
   get minorLabels() {
@@ -35,23 +35,23 @@ export class Rings {
   show(handles) {
     this.handles = handles;
     const labels = new Set(handles.map(([label]) => label));
-    for (const [label, { ring }] of this.rings) {
-      if (!labels.has(label) && this.rings.delete(label)) ring.remove();
+    for (const [label, { element }] of this.elements) {
+      if (!labels.has(label) && this.elements.delete(label)) element.remove();
     }
     if (!labels.has(this.tabStop)) [this.tabStop] = this.minorLabels;
     for (const handle of handles) {
       const [label, left, top, , minor] = handle;
-      const entry = this.rings.get(label) ?? this.add(handle);
+      const entry = this.elements.get(label) ?? this.add(handle);
       const place = `left: ${100 * left}%; top: ${100 * top}%`;
-      if (entry.place !== place) entry.ring.style.cssText = entry.place = place;
-      update(entry.ring, { tabIndex: !minor || label === this.tabStop ? 0 : -1 });
+      if (entry.place !== place) entry.element.style.cssText = entry.place = place;
+      update(entry.element, { tabIndex: !minor || label === this.tabStop ? 0 : -1 });
     }
   }
 
   /** @param {Handle} handle */
   add([label, , , along, minor]) {
     const keys = `arrow keys move it${minor ? ", N and P go to the next and previous" : ""}`;
-    const ring = make("div", {
+    const element = make("div", {
       className: `mlmap-handle mlmap-along-${along} ${minor ? "mlmap-minor" : ""}`,
       role: "application", // so that a screen reader passes the arrow keys on
       tabIndex: -1,
@@ -62,10 +62,10 @@ export class Rings {
       onkeydown: (event) => this.press(label, minor, event),
     });
     // Chromium takes a quick drag for a fling, in spite of touch-action, and ignores the next tap.
-    ring.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
-    const entry = { ring, place: "" };
-    this.rings.set(label, entry);
-    this.area.append(ring);
+    element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+    const entry = { element, place: "" };
+    this.elements.set(label, entry);
+    this.area.append(element);
     return entry;
   }
 
@@ -79,15 +79,15 @@ export class Rings {
       down.clientX - x - left * width,
       down.clientY - y - top * height,
     ];
-    // Rings overlap in a crowd of points. The nearest is the one that was meant.
+    // Handles overlap in a crowd of points. The nearest is the one that was meant.
     /** @param {Handle} handle */
     const distance = (handle) => Math.hypot(...offset(handle)) + (handle[4] ? 6 : 0);
     const handle = this.handles.reduce((a, b) => (distance(b) < distance(a) ? b : a));
     const [[label], [dx, dy]] = [handle, offset(handle)];
-    const ring = /** @type {HTMLElement} */ (this.rings.get(label)?.ring);
-    ring.focus({ preventScroll: true });
-    ring.classList.add("mlmap-held");
-    this.stage.hold(true);
+    const element = /** @type {HTMLElement} */ (this.elements.get(label)?.element);
+    element.focus({ preventScroll: true });
+    element.classList.add("mlmap-held");
+    this.explorer.hold(true);
 
     const holding = new AbortController();
     const options = { capture: true, signal: holding.signal };
@@ -95,14 +95,14 @@ export class Rings {
     const move = ({ clientX, clientY, pointerId }) => {
       const place = { left: (clientX - dx - x) / width, top: (clientY - dy - y) / height };
       if (pointerId !== down.pointerId) return;
-      this.stage.change({ kind: "drag", label, ...place }, { key: `drag ${label}` });
+      this.explorer.change({ kind: "drag", label, ...place }, { key: `drag ${label}` });
     };
     const release = () => {
       holding.abort();
-      ring.classList.remove("mlmap-held");
-      this.stage.hold(false);
+      element.classList.remove("mlmap-held");
+      this.explorer.hold(false);
     };
-    ring.setPointerCapture(down.pointerId);
+    element.setPointerCapture(down.pointerId);
     window.addEventListener("pointermove", move, options);
     window.addEventListener("pointerup", release, options);
     window.addEventListener("pointercancel", release, options);
@@ -121,12 +121,12 @@ export class Rings {
       const step = KEY_STEP * (event.shiftKey ? 5 : 1);
       const shape = this.area.clientWidth / this.area.clientHeight;
       const request = { kind: "nudge", label, right: right * step, down: down * step * shape };
-      this.stage.change(request, { key: `nudge ${label}`, sums: ["right", "down"] });
+      this.explorer.change(request, { key: `nudge ${label}`, sums: ["right", "down"] });
     } else if (turn) {
       const labels = this.minorLabels;
       this.tabStop = labels.at((labels.indexOf(label) + turn) % labels.length) ?? "";
       this.show(this.handles);
-      this.rings.get(this.tabStop)?.ring.focus({ preventScroll: true });
+      this.elements.get(this.tabStop)?.element.focus({ preventScroll: true });
     } else return;
     event.preventDefault();
   }

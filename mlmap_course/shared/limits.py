@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .view import Range
+from mlmap_core.explore.drawing.view import Range
 
 
 def ceiling(value: float, least: float = 0) -> float:

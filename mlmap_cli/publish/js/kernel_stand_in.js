@@ -1,18 +1,18 @@
-// Stands in for the kernel's half of an explorer, widgets/stage.py, with recorded frames.
+// Stands in for the kernel's half of an explorer, explore/widget.py, with recorded frames.
 //
-// The picture is always a case with at most one change: a place in one of that case's reels.
+// The picture is always a case with at most one change: a place in one of that case's sweeps.
 // A second change starts from the case again.
 
-import { framesIn, placeOf, valuesAt } from "./recording.js";
+import { framesIn, placeOf, valuesAt } from "./prerendered.js";
 
 /** @import { Message } from "../../../mlmap_core/widgets/js/explorer/link.js" */
 /** @import { Setting } from "../../../mlmap_core/widgets/js/explorer/types.js" */
-/** @import { RecordedFrame, Recording, Reel } from "./recording.js" */
-/** @typedef {{number: number, reel: Reel, place: number, preset?: string}} Spot in case `number` */
+/** @import { PrerenderedFrame, Prerendered, Sweep } from "./prerendered.js" */
+/** @typedef {{number: number, sweep: Sweep, place: number, preset?: string}} Spot in case `number` */
 
 const NOT_RECORDED = "That setting was not recorded. The notebook can show it.";
 
-export class Projector {
+export class KernelStandIn {
   narrow = false;
   version = 0;
   /** @type {Set<() => void>} called after each change */
@@ -21,50 +21,50 @@ export class Projector {
   queue = Promise.resolve();
 
   /**
-   * @param {Recording} recording
+   * @param {Prerendered} prerendered
    * @param {(message: Message) => void} tell the view
    */
-  constructor(recording, tell) {
-    this.recording = recording;
+  constructor(prerendered, tell) {
+    this.prerendered = prerendered;
     this.tell = tell;
     /** @type {Spot} */
     this.spot = this.start(0);
   }
 
   get case() {
-    return this.recording.cases[this.spot.number];
+    return this.prerendered.cases[this.spot.number];
   }
 
   /** Whether a control or a button has changed the case. */
   get isChanged() {
-    return this.spot.reel !== this.case.still && this.spot.reel !== this.case.run;
+    return this.spot.sweep !== this.case.still && this.spot.sweep !== this.case.run;
   }
 
   /** @param {number} number of a case */
   isAt(number) {
-    return this.spot.reel === this.recording.cases[number].still;
+    return this.spot.sweep === this.prerendered.cases[number].still;
   }
 
   /** @param {number} number */
   start(number) {
-    return { number, reel: this.recording.cases[number].still, place: 0 };
+    return { number, sweep: this.prerendered.cases[number].still, place: 0 };
   }
 
-  /** @param {Reel} reel */
-  frames(reel) {
-    return framesIn(reel.files[Number(this.narrow)]);
+  /** @param {Sweep} sweep */
+  frames(sweep) {
+    return framesIn(sweep.files[Number(this.narrow)]);
   }
 
   /**
-   * A control that has no reel is disabled.
+   * A control that has no sweep is disabled.
    * @param {Spot} spot
-   * @returns {Promise<RecordedFrame | null>}
+   * @returns {Promise<PrerenderedFrame | null>}
    */
-  async frameAt({ number, reel, place }) {
-    const frame = (await this.frames(reel))[place];
+  async frameAt({ number, sweep, place }) {
+    const frame = (await this.frames(sweep))[place];
     if (!frame) return null;
-    const { controls, reels } = this.recording.cases[number];
-    const lacking = controls.filter(({ name }) => !reels.some(({ stops }) => stops?.[name]));
+    const { controls, sweeps } = this.prerendered.cases[number];
+    const lacking = controls.filter(({ name }) => !sweeps.some(({ stops }) => stops?.[name]));
     const changed = (frame.menus ?? []).filter(
       ({ name, options }) => `${options}` !== `${controls.find((c) => c.name === name)?.options}`,
     );
@@ -73,30 +73,30 @@ export class Projector {
   }
 
   /**
-   * @param {RecordedFrame} [frame]
+   * @param {PrerenderedFrame} [frame]
    * @returns {Setting}
    */
   setting(frame) {
-    const { reel, place, preset = null } = this.spot;
+    const { sweep, place, preset = null } = this.spot;
     const { controls, buttons } = this.case;
     return {
-      name: this.recording.name,
+      name: this.prerendered.name,
       version: this.version,
       controls: controls.map((control) => ({
         ...(frame?.menus?.find(({ name }) => name === control.name) ?? control),
-        stops: this.reelOf(control.name)?.stops?.[control.name],
+        stops: this.sweepOf(control.name)?.stops?.[control.name],
       })),
       buttons: Object.keys(buttons),
-      spent: Object.keys(buttons).filter((b) => buttons[b] === reel && place === reel.count - 1),
-      presets: Object.keys(this.recording.presets),
+      spent: Object.keys(buttons).filter((b) => buttons[b] === sweep && place === sweep.count - 1),
+      presets: Object.keys(this.prerendered.presets),
       preset,
       slow: false,
     };
   }
 
   /** @param {string} name of a control */
-  reelOf(name) {
-    return this.case.reels.find(({ stops }) => stops?.[name]);
+  sweepOf(name) {
+    return this.case.sweeps.find(({ stops }) => stops?.[name]);
   }
 
   /** @param {Record<string, any>} request */
@@ -139,7 +139,7 @@ export class Projector {
    */
   async goTo(spot) {
     const frame = await this.frameAt(spot);
-    if (!frame) throw new Error(spot.reel.refusals[spot.place] ?? NOT_RECORDED);
+    if (!frame) throw new Error(spot.sweep.refusals[spot.place] ?? NOT_RECORDED);
     if (spot !== this.spot) this.version++;
     this.spot = spot;
     for (const watcher of this.watchers) watcher();
@@ -157,7 +157,7 @@ export class Projector {
       case "reset":
         return this.start(0);
       case "preset":
-        return { ...this.start(this.recording.presets[request.name]), preset: request.name };
+        return { ...this.start(this.prerendered.presets[request.name]), preset: request.name };
       case "set":
         return this.afterSetting(request.name, request.value);
       case "seek":
@@ -165,13 +165,13 @@ export class Projector {
       case "step":
         return this.inRun(((await this.frameAt(spot))?.run?.index ?? 0) + request.count);
       case "button": {
-        const reel = this.case.buttons[request.label];
-        const place = reel === spot.reel ? Math.min(spot.place + 1, reel.count - 1) : 0;
-        return { number, reel, place };
+        const sweep = this.case.buttons[request.label];
+        const place = sweep === spot.sweep ? Math.min(spot.place + 1, sweep.count - 1) : 0;
+        return { number, sweep, place };
       }
       case "drag":
       case "nudge":
-        return this.afterRing(request);
+        return this.afterHandle(request);
       default:
         return spot;
     }
@@ -179,9 +179,9 @@ export class Projector {
 
   /** @param {number} index */
   inRun(index) {
-    const reel = this.case.run;
-    if (!reel || this.isChanged) return this.spot;
-    return { ...this.spot, reel, place: Math.min(Math.max(index, 0), reel.count - 1) };
+    const sweep = this.case.run;
+    if (!sweep || this.isChanged) return this.spot;
+    return { ...this.spot, sweep, place: Math.min(Math.max(index, 0), sweep.count - 1) };
   }
 
   /**
@@ -189,36 +189,36 @@ export class Projector {
    * @param {unknown} value
    */
   async afterSetting(name, value) {
-    const { number, reel: current, place: now } = this.spot;
-    const reel = this.reelOf(name);
-    if (!reel) throw new Error(NOT_RECORDED);
+    const { number, sweep: current, place: now } = this.spot;
+    const sweep = this.sweepOf(name);
+    if (!sweep) throw new Error(NOT_RECORDED);
     // Of two sliders that move together, the other stays where it is.
     const values =
-      reel === current ? valuesAt(reel, now) : (await this.frameAt(this.start(number)))?.values;
-    const place = placeOf(reel, { ...values, [name]: value });
-    const other = reel.cases?.[place];
-    return other === undefined ? { number, reel, place } : this.start(other);
+      sweep === current ? valuesAt(sweep, now) : (await this.frameAt(this.start(number)))?.values;
+    const place = placeOf(sweep, { ...values, [name]: value });
+    const other = sweep.cases?.[place];
+    return other === undefined ? { number, sweep, place } : this.start(other);
   }
 
   /**
-   * The frame that has the ring nearest to the pointer, or next in the direction of an arrow key.
+   * The frame that has the handle nearest to the pointer, or next in the direction of an arrow key.
    * @param {Record<string, any>} request
    */
-  async afterRing({ kind, label, left, top, right, down }) {
-    const reel = this.case.reels[this.case.rings[label]];
-    /** @param {RecordedFrame | null} frame */
-    const ringIn = (frame) => frame?.handles.find(([name]) => name === label);
-    const now = ringIn(await this.frameAt(this.spot));
-    if (!reel || !now) return this.spot;
-    const distances = (await this.frames(reel)).map(ringIn).map((ring) => {
-      if (!ring) return Infinity;
-      if (kind === "drag") return Math.hypot(ring[1] - left, ring[2] - top);
-      const [x, y] = [ring[1] - now[1], ring[2] - now[2]];
+  async afterHandle({ kind, label, left, top, right, down }) {
+    const sweep = this.case.sweeps[this.case.draggable[label]];
+    /** @param {PrerenderedFrame | null} frame */
+    const handleIn = (frame) => frame?.handles.find(([name]) => name === label);
+    const now = handleIn(await this.frameAt(this.spot));
+    if (!sweep || !now) return this.spot;
+    const distances = (await this.frames(sweep)).map(handleIn).map((handle) => {
+      if (!handle) return Infinity;
+      if (kind === "drag") return Math.hypot(handle[1] - left, handle[2] - top);
+      const [x, y] = [handle[1] - now[1], handle[2] - now[2]];
       const [along, across] = [x * right + y * down, Math.abs(x * down - y * right)];
       return along > 0 ? along + 4 * across : Infinity;
     });
     const least = Math.min(...distances);
     if (least === Infinity) return this.spot;
-    return { number: this.spot.number, reel, place: distances.indexOf(least) };
+    return { number: this.spot.number, sweep, place: distances.indexOf(least) };
   }
 }

@@ -8,14 +8,14 @@ import zlib
 import pytest
 
 import mlmap_core as mm
-from mlmap_cli.publish import recording
+from mlmap_cli.publish import prerendering
 from mlmap_cli.publish.stops import stops, thinned
 from mlmap_core import explore
-from mlmap_core.explore.explorer import stage_of, state_of
+from mlmap_core.explore.explorer import state_of, widget_of
 
 
-class LazyShelf:
-    """Makes only the reels that a test reads."""
+class LazyAssets:
+    """Makes only the sweeps that a test reads."""
 
     def __init__(self):
         self.makers = {}
@@ -31,18 +31,18 @@ def unpacked(payload):
     return json.loads(zlib.decompress(payload))["frames"]
 
 
-def frames(reel):
+def frames(sweep):
     """The wide frame and the narrow one at each place."""
-    return list(zip(*reel["make"]()["files"], strict=True))
+    return list(zip(*sweep["make"]()["files"], strict=True))
 
 
-def record(explorer, shelf=None):
-    return recording.Recording(state_of(explorer), shelf or LazyShelf()).write()
+def prerender(explorer, assets=None):
+    return prerendering.Prerendered(state_of(explorer), assets or LazyAssets()).write()
 
 
 def ask(explorer, kind, narrow=False, **request):
     request |= {"kind": kind, "narrow": narrow, "held": []}
-    return unpacked(stage_of(explorer)._reply_to(request)[1])[0]
+    return unpacked(widget_of(explorer)._reply_to(request)[1])[0]
 
 
 def assert_shows(explorer, pair):
@@ -53,11 +53,11 @@ def assert_shows(explorer, pair):
     state_of(explorer).narrow = False
 
 
-def assert_reel_is_live(explorer, reel, return_to_case):
-    places = itertools.product(*reel["stops"].values())
-    for values, pair in zip(places, frames(reel), strict=True):
+def assert_sweep_is_live(explorer, sweep, return_to_case):
+    places = itertools.product(*sweep["stops"].values())
+    for values, pair in zip(places, frames(sweep), strict=True):
         return_to_case()
-        for name, value in zip(reel["stops"], values, strict=True):
+        for name, value in zip(sweep["stops"], values, strict=True):
             ask(explorer, "set", name=name, value=value)
         assert_shows(explorer, pair)
 
@@ -65,14 +65,16 @@ def assert_reel_is_live(explorer, reel, return_to_case):
 @pytest.fixture(autouse=True)
 def few_frames(monkeypatch):
     for name in ("FINE", "COARSE", "TOGETHER_STOPS"):
-        monkeypatch.setattr(recording, name, 1)
-    monkeypatch.setattr(recording, "thinned", lambda count, keep, _: sorted({0, keep, count - 1}))
+        monkeypatch.setattr(prerendering, name, 1)
+    monkeypatch.setattr(
+        prerendering, "thinned", lambda count, keep, _: sorted({0, keep, count - 1})
+    )
 
 
 @pytest.mark.parametrize("name", explore.__all__)
-def test_every_explorer_is_recorded_with_the_kernels_own_words(name):
+def test_every_explorer_is_prerendered_with_the_kernels_own_words(name):
     explorer, choose = getattr(explore, name)(), random.Random(name).choice
-    before, data = explorer.params, record(explorer)
+    before, data = explorer.params, prerender(explorer)
     assert explorer.params is before
     assert list(data["presets"]) == list(explorer.presets)
 
@@ -81,8 +83,8 @@ def test_every_explorer_is_recorded_with_the_kernels_own_words(name):
     shown = ask(explorer, "preset", name=preset)
     assert_shows(explorer, *frames(case["still"]))
     sliders = {c["name"] for c in case["controls"] if c["kind"] == "slider"}
-    reels = [reel for reel in case["reels"] if sliders & set(reel.get("stops", ()))]
-    assert {n for reel in reels for n in reel["stops"]} == sliders - set(shown["disabled"])
+    sweeps = [sweep for sweep in case["sweeps"] if sliders & set(sweep.get("stops", ()))]
+    assert {n for sweep in sweeps for n in sweep["stops"]} == sliders - set(shown["disabled"])
 
     assert bool(case["run"]) == ("run" in shown)
     if case["run"]:
@@ -94,21 +96,21 @@ def test_every_explorer_is_recorded_with_the_kernels_own_words(name):
         explorer.preset(preset)
         explorer.set(**step)
 
-    if alone := [reel for reel in reels if len(reel["stops"]) == 1]:
-        assert_reel_is_live(explorer, choose(alone), return_to_case)
+    if alone := [sweep for sweep in sweeps if len(sweep["stops"]) == 1]:
+        assert_sweep_is_live(explorer, choose(alone), return_to_case)
     explorer.close()
 
 
-def test_explorers_that_share_a_shelf_share_only_what_is_the_same():
-    shelf = LazyShelf()
-    record(explore.mle_vs_map(heads=6, tails=4), shelf)
-    made = len(shelf.makers)
+def test_explorers_that_share_assets_share_only_what_is_the_same():
+    assets = LazyAssets()
+    prerender(explore.mle_vs_map(heads=6, tails=4), assets)
+    made = len(assets.makers)
     other = explore.mle_vs_map(heads=1, tails=4)
-    pair, *alone = record(other, shelf)["cases"][0]["reels"]
-    assert made < len(shelf.makers) < 1.5 * made
+    pair, *alone = prerender(other, assets)["cases"][0]["sweeps"]
+    assert made < len(assets.makers) < 1.5 * made
     assert list(pair["stops"]) == ["alpha", "beta"]
-    for reel in (pair, *alone):
-        assert_reel_is_live(other, reel, other.reset)
+    for sweep in (pair, *alone):
+        assert_sweep_is_live(other, sweep, other.reset)
 
 
 class Field(mm.Scene):
@@ -122,18 +124,18 @@ class Field(mm.Scene):
         return f"{p.x / p.size} {p.y}"
 
 
-def test_a_ring_with_no_slider_reaches_all_of_its_panel(monkeypatch):
-    monkeypatch.setattr(recording, "FINE_GRID", 1)
-    (case,) = record(mm.Explorer(Field(), x=5, y=5))["cases"]
-    (reel,) = (case["reels"][number] for number in case["rings"].values())
-    spots = {tuple(map(float, wide["sentence"].split())) for wide, _ in frames(reel)}
+def test_a_handle_with_no_slider_reaches_all_of_its_panel(monkeypatch):
+    monkeypatch.setattr(prerendering, "FINE_GRID", 1)
+    (case,) = prerender(mm.Explorer(Field(), x=5, y=5))["cases"]
+    (sweep,) = (case["sweeps"][number] for number in case["draggable"].values())
+    spots = {tuple(map(float, wide["sentence"].split())) for wide, _ in frames(sweep)}
     assert {(0, 0), (0, 10), (5, 5), (10, 0), (10, 10)} < spots
     assert not case["fixed"]
 
 
 def test_a_setting_that_fails_keeps_its_reason():
-    (case,) = record(mm.Explorer(Field(), x=5, y=5))["cases"]
-    assert case["reels"][0]["make"]()["refusals"] == {0: "ZeroDivisionError: division by zero"}
+    (case,) = prerender(mm.Explorer(Field(), x=5, y=5))["cases"]
+    assert case["sweeps"][0]["make"]()["refusals"] == {0: "ZeroDivisionError: division by zero"}
 
 
 @pytest.mark.parametrize(
@@ -155,6 +157,6 @@ def test_a_thinned_run_keeps_its_start_its_end_and_the_frame_on_show():
 
 
 def test_a_run_of_one_frame_cannot_be_played():
-    (case, *_) = record(explore.descent(gradient=lambda w, X, y: None))["cases"]
+    (case, *_) = prerender(explore.descent(gradient=lambda w, X, y: None))["cases"]
     ((frame, _),) = frames(case["still"])
     assert frame["run"]["count"] == 1 and frame["run"]["frozen"]

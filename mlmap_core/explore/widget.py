@@ -20,13 +20,13 @@ from mlmap_core.widgets.web_widget import JS, WebWidget, read_module
 
 from . import exports
 from .frames import Frame, packed
-from .params import Changes
+from .scene_params import Changes
 from .state import State
 
 Message = dict[str, Any]
 
 
-class Stage(WebWidget):
+class ExplorerWidget(WebWidget):
     """The controls, the picture with its handles, the player and the readout."""
 
     _esm = read_module(JS / "explorer" / "index.js")
@@ -43,7 +43,6 @@ class Stage(WebWidget):
         self._cell_is_running = _cell_is_running()
         super().__init__(first=self._setting(), first_frame=packed([state.frame()]))
         state.watchers.append(self._changed)
-        state.stock.on_change = self._stock_moved
         self.on_msg(self._answer)
 
     @contextlib.contextmanager
@@ -63,11 +62,11 @@ class Stage(WebWidget):
         return {
             "name": state.name,
             "version": self._version,
-            "controls": [{"name": name, "label": c.label, **c._spec()} for name, c in controls],
+            "controls": [{"name": name, "label": c.label, **c.spec()} for name, c in controls],
             "buttons": list(state.scene.buttons()),
             "presets": list(state.scene.presets),
             "preset": state.preset,
-            "slow": state.scene._is_slow(state.params),
+            "slow": state.scene.is_slow(state.params),
         }
 
     def _changed(self) -> None:
@@ -78,16 +77,7 @@ class Stage(WebWidget):
                     {"kind": "state", "setting": self._setting()}, [packed([self._state.frame()])]
                 )
 
-    def _stock_moved(self, changes: Changes) -> None:
-        with self.showing_errors():
-            try:
-                self._state.change(changes)
-            except BaseException:
-                frame = self._state.frame()
-                self._state.stock.show(frame.values, frame.disabled)
-                raise
-
-    def _answer(self, _widget: Any, request: Message, _buffers: Any) -> None:
+    def _answer(self, _sender: Any, request: Message, _buffers: Any) -> None:
         with self._state.lock, self.showing_errors(reply=request["id"]):
             self._answering, start = threading.get_ident(), time.perf_counter()
             try:
@@ -124,7 +114,7 @@ class Stage(WebWidget):
         return {"kind": "state", "setting": self._setting()}, packed([state.frame()], held)
 
     def _changes(self, name: str, sent: Any) -> Changes:
-        return {name: self._state.controls()[name]._from_page(sent)}
+        return {name: self._state.controls()[name].from_page(sent)}
 
     def _ahead(self, request: Message) -> Iterator[Frame | None]:
         """As many frames as the time allows: of a slider or, if none is named, of the animation."""

@@ -1,11 +1,11 @@
-// What recording.py writes, and the loading of its frames.
+// What prerendering.py writes, and the loading of its frames.
 
 import { unpack } from "../../../mlmap_core/widgets/js/explorer/link.js";
 
 /** @import { Control, Frame } from "../../../mlmap_core/widgets/js/explorer/types.js" */
 
 /**
- * @typedef {object} Reel
+ * @typedef {object} Sweep
  * @property {[wide: string, narrow: string]} files
  * @property {number} count of its frames
  * @property {Record<number, string>} refusals the kernel's words, for each place that has no frame
@@ -14,27 +14,27 @@ import { unpack } from "../../../mlmap_core/widgets/js/explorer/link.js";
  *
  * @typedef {object} Case a setting that the reader can jump to
  * @property {Control[]} controls
- * @property {Reel} still its one frame
- * @property {Reel | null} run its animation
- * @property {Reel[]} reels of its controls, and then of the rings that have no slider
- * @property {Record<string, Reel>} buttons a frame for each press
- * @property {Record<string, number>} rings for each that can be dragged, the reel that it moves in
- * @property {boolean} fixed whether the notebook has rings that this case lacks
+ * @property {Sweep} still its one frame
+ * @property {Sweep | null} run its animation
+ * @property {Sweep[]} sweeps of its controls, and then of the handles that have no slider
+ * @property {Record<string, Sweep>} buttons a frame for each press
+ * @property {Record<string, number>} draggable for each that can be dragged, the sweep that it moves in
+ * @property {boolean} fixed whether the notebook has handles that this case lacks
  *
- * @typedef {object} Recording
+ * @typedef {object} Prerendered
  * @property {string} name
  * @property {Case[]} cases the first is the opening one
  * @property {Record<string, number>} presets the case of each
  *
- * @typedef {Frame & {menus?: Control[]}} RecordedFrame with the menus whose options can change
+ * @typedef {Frame & {menus?: Control[]}} PrerenderedFrame with the menus whose options can change
  */
 
-const MOST_UNPACKED = 6; // reels. Unpacked, one takes about thirty times the memory.
+const MOST_UNPACKED = 6; // sweeps. Unpacked, one takes about thirty times the memory.
 const UNREACHABLE = "These frames could not be loaded. Check your connection, and try again.";
 
 /** @type {Map<string, Promise<ArrayBuffer>>} */
 const downloads = new Map();
-/** @type {Map<string, Promise<(RecordedFrame | null)[]>>} the last used comes last */
+/** @type {Map<string, Promise<(PrerenderedFrame | null)[]>>} the last used comes last */
 const unpacked = new Map();
 
 /** @param {string} file */
@@ -54,7 +54,7 @@ export function download(file) {
 
 /**
  * @param {string} file
- * @returns {Promise<(RecordedFrame | null)[]>}
+ * @returns {Promise<(PrerenderedFrame | null)[]>}
  */
 export function framesIn(file) {
   const frames = unpacked.get(file) ?? download(file).then((bytes) => unpack(bytes));
@@ -65,8 +65,8 @@ export function framesIn(file) {
 }
 
 /**
- * The place in a reel at which its controls have these values; -1 if there is none.
- * @param {Reel} reel
+ * The place in a sweep at which its controls have these values; -1 if there is none.
+ * @param {Sweep} sweep
  * @param {Record<string, any>} values
  */
 export function placeOf({ stops = {} }, values) {
@@ -80,7 +80,7 @@ export function placeOf({ stops = {} }, values) {
 
 /**
  * The reverse of `placeOf`.
- * @param {Reel} reel
+ * @param {Sweep} sweep
  * @param {number} place
  */
 export function valuesAt({ stops = {} }, place) {

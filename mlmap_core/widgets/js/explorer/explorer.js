@@ -1,29 +1,29 @@
-// The page's half of stage.py: it holds the frames of one explorer, and hands one to every view.
+// The page's half of widget.py: it holds the frames of one explorer, and hands one to every view.
 
 import { offerFile } from "../shared/page.js";
 import { Changes } from "./changes.js";
-import { Hand } from "./hand.js";
 import { Link, unpack } from "./link.js";
 import { Player } from "./player.js";
+import { Sliding } from "./sliding.js";
 
 /** @import { Model } from "../shared/host.js" */
 /** @import { Change } from "./changes.js" */
 /** @import { Reply } from "./link.js" */
-/** @import { Reel } from "./reel.js" */
+/** @import { FrameCache } from "./frame_cache.js" */
 /** @import { Frame, Setting } from "./types.js" */
 
-/** @type {Stage | null} the only one on the page that holds frames fetched ahead */
+/** @type {Explorer | null} the only one on the page that holds frames fetched ahead */
 let lastToFetch = null;
 
-export class Stage {
+export class Explorer {
   /** @type {Set<{update(): void, narrow: boolean | null}>} */
   views = new Set();
   /** @type {Frame | undefined} on show */
   frame;
   /** @type {Frame | undefined} of the kernel's parameters */
   atRest;
-  /** @type {Map<string, Reel>} each is valid while no other control changes */
-  reels = new Map();
+  /** @type {Map<string, FrameCache>} each is valid while no other control changes */
+  caches = new Map();
   /** @type {number | null} of a GIF, from 0 to 1 */
   progress = null;
   error = "";
@@ -38,7 +38,7 @@ export class Stage {
     /** @type {Setting} */
     this.setting = model.get("first");
     this.link = new Link(model, (news) => this.hear(news));
-    this.hand = new Hand(this);
+    this.sliding = new Sliding(this);
     this.player = new Player(this);
     this.changes = new Changes(
       ({ request }, then) => this.ask(request, then),
@@ -75,26 +75,26 @@ export class Stage {
   }
 
   /**
-   * @param {string | null} keep the reel that this change leaves valid
+   * @param {string | null} keep the cache that this change leaves valid
    * @param {boolean} playOn whether an animation goes on afterwards
    * @param {boolean} [byPlayer]
    */
   beginChange(keep, playOn, byPlayer = false) {
-    const { player, reels } = this;
+    const { player, caches } = this;
     if (!byPlayer) {
       const wasPlaying = player.playing || player.waiting;
       if (wasPlaying) player.pause();
       player.waiting = wasPlaying && playOn;
-      this.hand.letGo();
+      this.sliding.letGo();
     }
-    for (const name of reels.keys()) if (name !== keep) reels.delete(name);
+    for (const name of caches.keys()) if (name !== keep) caches.delete(name);
   }
 
   /** @param {boolean} isHeld */
   hold(isHeld) {
     this.isHeld = isHeld;
     if (isHeld) return;
-    this.hand.tell();
+    this.sliding.tell();
     this.player.resume();
     this.tellViews();
   }
@@ -120,9 +120,9 @@ export class Stage {
   rest(setting, frame) {
     this.setting = setting;
     this.atRest = frame;
-    const { hand, player, changes } = this;
+    const { sliding, player, changes } = this;
     // What is on show may be newer than this reply.
-    if (hand.aim) hand.present();
+    if (sliding.aim) sliding.present();
     else if (frame && !player.playing && !changes.pending("slide ")) this.show(frame);
   }
 
@@ -135,7 +135,7 @@ export class Stage {
     if (kind === "error" && !reply) this.error = text;
     if (setting && (frame || setting.version !== this.setting.version)) {
       this.error = "";
-      this.reels.clear();
+      this.caches.clear();
       this.player.halt();
       if (frame) this.rest(setting, frame);
       if (frame?.narrow !== this.narrow) this.refresh();
@@ -145,17 +145,17 @@ export class Stage {
 
   /** One batch at a time, so that nothing else waits for the kernel longer than that. */
   fetch() {
-    const { player, hand } = this;
+    const { player, sliding } = this;
     if (this.isFetching || !this.live || this.changes.waiting.length) return;
-    const wanted = player.playing ? player.wanted() : hand.wanted();
+    const wanted = player.playing ? player.wanted() : sliding.wanted();
     if (!wanted?.notches.length) return;
-    if (lastToFetch !== this && !lastToFetch?.player.playing) lastToFetch?.reels.clear();
+    if (lastToFetch !== this && !lastToFetch?.player.playing) lastToFetch?.caches.clear();
     lastToFetch = this;
-    const { reel, notches } = wanted;
+    const { cache, notches } = wanted;
     const request = {
       kind: "ahead",
-      name: reel.name,
-      values: notches.map(reel.notches.value),
+      name: cache.name,
+      values: notches.map(cache.notches.value),
       budget: this.budget,
       version: this.setting.version,
       ...(player.playing && { playing: Math.max(player.index, 0) }),
@@ -163,11 +163,11 @@ export class Stage {
     this.isFetching = true;
     this.ask(request, ({ frames, spent = 0, text }) => {
       this.isFetching = false;
-      for (const [index, frame] of frames.entries()) reel.keep(notches[index], frame);
-      if (frames.length) reel.cost = (reel.cost + spent / frames.length) / 2;
-      else hand.heldBack = true; // a cell is running, or the kernel was interrupted
+      for (const [index, frame] of frames.entries()) cache.keep(notches[index], frame);
+      if (frames.length) cache.cost = (cache.cost + spent / frames.length) / 2;
+      else sliding.heldBack = true; // a cell is running, or the kernel was interrupted
       if (text) player.pause();
-      hand.present();
+      sliding.present();
       this.fetch();
     });
   }
@@ -202,7 +202,7 @@ export class Stage {
     this.link.open.clear();
     this.changes.forget();
     this.player.halt();
-    this.hand.aim = this.progress = null;
+    this.sliding.aim = this.progress = null;
     this.isFetching = this.isHeld = false;
     this.refresh();
     this.tellViews();

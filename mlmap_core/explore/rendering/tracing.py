@@ -25,14 +25,14 @@ class NotGeometry(Exception):
     """The page has no operation for this: a hatch, a gradient, or a mesh of thousands of cells."""
 
 
-def record(artist: Artist, size: tuple[float, float]) -> list[Operation]:
+def trace(artist: Artist, size: tuple[float, float]) -> list[Operation]:
     """What an artist draws on a figure of this size in pixels; if need be, as an image."""
-    recorder = Recorder(size)
+    tracer = Tracer(size)
     try:
-        artist.draw(recorder)
+        artist.draw(tracer)
     except NotGeometry:
         return _painted(artist, size)
-    return recorder.operations
+    return tracer.operations
 
 
 def _painted(artist: Artist, size: tuple[float, float]) -> list[Operation]:
@@ -45,7 +45,7 @@ def _painted(artist: Artist, size: tuple[float, float]) -> list[Operation]:
     return [geometry.image(np.asarray(part), np.array(inked[:2]), *np.diag(part.size))]
 
 
-class Recorder(RendererBase):
+class Tracer(RendererBase):
     def __init__(self, size: tuple[float, float]) -> None:
         super().__init__()
         self.width, self.height = size

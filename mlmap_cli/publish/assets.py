@@ -17,7 +17,7 @@ def digest(content: bytes) -> str:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Assets:
     """Several processes share it. `site` is published, and `notes` is thrown away."""
 
     site: Path

@@ -1,7 +1,7 @@
 """Marks as operations, at a small share of what it costs to draw an artist.
 
-matplotlib draws one artist for each style, once. Its operations then serve as a stamp, into which
-each frame puts its own points.
+matplotlib draws one artist for each style, once. Its operations then serve as a template, into
+which each frame puts its own points.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ from matplotlib.transforms import IdentityTransform
 
 from . import geometry
 from .geometry import DPI, FAR, UNITS_A_PIXEL, Array, Operation, units
-from .recorder import record
+from .tracing import trace
 
 Style = tuple[tuple[str, Hashable], ...]  # matplotlib's keyword arguments, in a form that hashes
 
@@ -42,16 +42,16 @@ def drawn(draw: Callable[[Axes], Any]) -> list[Operation]:
     """The operations of whatever artists `draw` adds to some axes, which it finds empty."""
     with _lock:
         ax = _scratch_axes()
-        furniture = set(ax.get_children())
+        own_parts = set(ax.get_children())
         ax.set_prop_cycle(color=["#222222"])
         added: list[Artist] = []
         try:
             try:
                 draw(ax)
             finally:
-                added = [child for child in ax.get_children() if child not in furniture]
+                added = [child for child in ax.get_children() if child not in own_parts]
             added.sort(key=Artist.get_zorder)
-            return [each for artist in added for each in record(artist, (_SIDE * DPI,) * 2)]
+            return [each for artist in added for each in trace(artist, (_SIDE * DPI,) * 2)]
         finally:
             for artist in added:
                 artist.remove()
@@ -65,7 +65,7 @@ def place(ax: Axes, box: tuple[float, ...]) -> None:
 
 
 @functools.lru_cache(maxsize=2048)
-def _stamp(method: str, style: Style) -> list[Operation]:
+def _template(method: str, style: Style) -> list[Operation]:
     look: dict[str, Any] = dict(style, transform=IdentityTransform(), clip_on=False)
     if method == "text":
         words = look.pop("s")
@@ -77,15 +77,15 @@ def _stamp(method: str, style: Style) -> list[Operation]:
 def line(points: Array, style: Style, percents: Array | None = None) -> list[Operation]:
     """`ax.plot` through these pixels. `percents` scale each marker."""
     operations = []
-    for stamp in _stamp("plot", style):
-        if "at" not in stamp:
-            operations.append(stamp | geometry.outline(Path(points), filled=False))
+    for template in _template("plot", style):
+        if "at" not in template:
+            operations.append(template | geometry.outline(Path(points), filled=False))
             continue
         shown = np.flatnonzero((np.abs(points) < FAR).all(axis=1))
         if len(shown) > CROWD:
             cells = np.rint(points[shown] / 2) @ [1, FAR]
             shown = shown[np.sort(np.unique(cells, return_index=True)[1])]
-        operations.append(stamp | {"at": geometry.moves(points[shown])})
+        operations.append(template | {"at": geometry.moves(points[shown])})
         if percents is not None:
             operations[-1]["percents"] = np.rint(percents[shown]).astype(int).tolist()
     return operations
@@ -94,26 +94,26 @@ def line(points: Array, style: Style, percents: Array | None = None) -> list[Ope
 def polygons(points: Array, style: Style) -> list[Operation]:
     """`ax.fill` of these pixels. A row of NaN parts one polygon from the next."""
     shape = geometry.outline(Path(points), filled=True)
-    return [stamp | shape | {"closed": True} for stamp in _stamp("fill", style)]
+    return [template | shape | {"closed": True} for template in _template("fill", style)]
 
 
 def text(points: Array, style: Style) -> list[Operation]:
     """`ax.text` at each of these pixels. The words are the entry "s" of the style."""
     return [
-        _moved(stamp, units(x), units(y))
+        _moved(template, units(x), units(y))
         for x, y in points.tolist()
         if abs(x) < FAR and abs(y) < FAR
-        for stamp in _stamp("text", style)
+        for template in _template("text", style)
     ]
 
 
 def text_length(style: Style) -> float:
     """In pixels."""
-    return max((s.get("length", 0) for s in _stamp("text", style)), default=0) / UNITS_A_PIXEL
+    return max((s.get("length", 0) for s in _template("text", style)), default=0) / UNITS_A_PIXEL
 
 
-def _moved(stamp: Operation, right: int, up: int) -> Operation:
-    if "text" in stamp:
-        return stamp | {"x": stamp["x"] + right, "y": stamp["y"] + up}
-    x, y, *rest = stamp["path"]  # the box behind a text
-    return stamp | {"path": [x + right, y + up, *rest]}
+def _moved(template: Operation, right: int, up: int) -> Operation:
+    if "text" in template:
+        return template | {"x": template["x"] + right, "y": template["y"] + up}
+    x, y, *rest = template["path"]  # the box behind a text
+    return template | {"path": [x + right, y + up, *rest]}

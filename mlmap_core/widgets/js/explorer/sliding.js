@@ -1,16 +1,16 @@
-// The user's hand on a slider or on the scrubber. It sees the nearest frame that the page holds,
-// with that frame's own numbers, and the kernel is told the value when the hand rests.
+// The movement of a slider or of the scrubber. It shows the nearest frame that the page holds,
+// with that frame's own numbers, and the kernel is told the value when the thumb rests.
 
-import { Reel } from "./reel.js";
+import { FrameCache } from "./frame_cache.js";
 
-/** @import { Notches } from "./reel.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Notches } from "./frame_cache.js" */
+/** @import { Explorer } from "./explorer.js" */
 
 const REST_MS = 150;
 const PASSING_MS = 50; // a pointer that only crosses a slider fetches nothing
 const SLOW_MS = 60; // a frame that costs the kernel more is not made on spec
 
-export class Hand {
+export class Sliding {
   /** @type {{name: string, notches: Notches, notch: number} | null} the slider that it is near */
   near = null;
   /** @type {{name: string, notches: Notches, notch: number, shown: number, told: boolean} | null} */
@@ -21,9 +21,9 @@ export class Hand {
   approaching = 0;
   resting = 0;
 
-  /** @param {Stage} stage */
-  constructor(stage) {
-    this.stage = stage;
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
+    this.explorer = explorer;
   }
 
   /**
@@ -35,7 +35,7 @@ export class Hand {
     this.leave();
     this.approaching = window.setTimeout(() => {
       this.near = { name, notches, notch };
-      this.stage.fetch();
+      this.explorer.fetch();
     }, PASSING_MS);
   }
 
@@ -53,7 +53,7 @@ export class Hand {
    */
   move(name, notches, from, notch) {
     if (this.aim?.name !== name) {
-      this.stage.beginChange(name, Boolean(name));
+      this.explorer.beginChange(name, Boolean(name));
       this.aim = { name, notches, notch, shown: from, told: false };
     }
     const now = performance.now();
@@ -66,64 +66,64 @@ export class Hand {
     Object.assign(this.aim, { notch, told: false });
     this.present();
     clearTimeout(this.resting);
-    if (this.stage.setting.slow) return;
+    if (this.explorer.setting.slow) return;
     if (this.fetchesAhead()) this.resting = window.setTimeout(() => this.tell(), REST_MS);
     else this.tell();
-    this.stage.fetch();
+    this.explorer.fetch();
   }
 
   /** @param {{name: string, notches: Notches}} slider */
-  reelOf({ name, notches }) {
-    const { reels } = this.stage;
-    const reel = reels.get(name) ?? new Reel(name, notches);
+  cacheOf({ name, notches }) {
+    const { caches } = this.explorer;
+    const cache = caches.get(name) ?? new FrameCache(name, notches);
     // A slider that has stretched or shrunk keeps its notches, but for the one at the end.
-    if (reel.notches.first !== notches.first || reel.notches.last !== notches.last)
-      reel.frames.clear();
-    reel.notches = notches;
-    reels.set(name, reel);
-    return reel;
+    if (cache.notches.first !== notches.first || cache.notches.last !== notches.last)
+      cache.frames.clear();
+    cache.notches = notches;
+    caches.set(name, cache);
+    return cache;
   }
 
   fetchesAhead() {
-    if (!this.near || this.heldBack || this.stage.setting.slow) return false;
-    return this.reelOf(this.near).cost < SLOW_MS;
+    if (!this.near || this.heldBack || this.explorer.setting.slow) return false;
+    return this.cacheOf(this.near).cost < SLOW_MS;
   }
 
   /** The frames to ask for now, if any. */
   wanted() {
     if (!this.near || !this.fetchesAhead()) return null;
-    const reel = this.reelOf(this.near);
+    const cache = this.cacheOf(this.near);
     const isMoving = performance.now() - this.movedAt < REST_MS;
-    const lead = isMoving ? this.speed * (this.stage.link.roundTrip + this.stage.budget) : 0;
-    return { reel, notches: reel.wanted(this.near.notch, lead) };
+    const lead = isMoving ? this.speed * (this.explorer.link.roundTrip + this.explorer.budget) : 0;
+    return { cache, notches: cache.wanted(this.near.notch, lead) };
   }
 
   present() {
     const { aim } = this;
     if (!aim) return;
-    const reel = this.reelOf(aim);
-    const nearest = reel.nearest(aim.notch);
-    const frame = reel.frames.get(nearest);
+    const cache = this.cacheOf(aim);
+    const nearest = cache.nearest(aim.notch);
+    const frame = cache.frames.get(nearest);
     if (frame && Math.abs(nearest - aim.notch) <= Math.abs(aim.shown - aim.notch)) {
       aim.shown = nearest;
-      this.stage.show(frame);
-    } else this.stage.tellViews();
+      this.explorer.show(frame);
+    } else this.explorer.tellViews();
   }
 
-  /** Make the value under the hand the explorer's own. */
+  /** Make the value under the thumb the explorer's own. */
   tell() {
     clearTimeout(this.resting);
-    const { aim, stage } = this;
+    const { aim, explorer } = this;
     if (!aim || aim.told) return;
     aim.told = true;
     const { name, notch } = aim;
-    const reel = this.reelOf(aim);
-    stage.changes.add({
+    const cache = this.cacheOf(aim);
+    explorer.changes.add({
       request: { kind: name ? "set" : "seek", name, value: aim.notches.value(notch) },
       key: `slide ${name}`,
       onReply: ({ frames: [frame = null] }) => {
-        reel.keep(notch, frame);
-        if (this.aim === aim && aim.told && !stage.changes.pending()) this.aim = null;
+        cache.keep(notch, frame);
+        if (this.aim === aim && aim.told && !explorer.changes.pending()) this.aim = null;
       },
     });
   }
