@@ -9,20 +9,21 @@ from typing import Any
 import numpy as np
 
 from mlmap_core import Checkbox, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import count, fixed, short, significant
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.scene_params import Params
 from mlmap_core.fitting.fitting import fit
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import GradientDescent, minimize
 from mlmap_course.shared.data_panel import draw_points
+from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.losses import frame_steps, loss_curve
 from mlmap_course.shared.step_sizes import safe_prior_scale, safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
 from mlmap_course.shared.weight_space import trail
+from mlmap_course.shared.wording import count, fixed, significant
 
 from . import runs
 from .runs import LAST, RunScene, estimate_of, lowest, objective_of, prior_of, rises
@@ -33,7 +34,7 @@ LATE = 25  # the last steps, which show how a run ends
 CLOSE = 0.01  # a loss this near the least has arrived
 
 
-@explorer
+@explorer(data=["X", "y", "gradient"])
 def descent(
     X: Any = None,
     y: Any = None,

@@ -11,8 +11,8 @@ from mlmap_core import Checkbox, Choice, Scene, Slider, cached
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.params import Changes, Params
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.fitting import Fit, fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array, finite

@@ -9,19 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlmap_core import Choice, Scene, Slider, cached, explorer
-from mlmap_core.explore.drawing.limits import ceiling, padded
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.text import fixed, plain, short, significant
-from mlmap_core.explore.params import Changes, Params
+from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene import next_seed
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.optimizers import GradientDescent, Newton, minimize
 from mlmap_core.models.paths import Path
 from mlmap_course.shared.classes import class_points
+from mlmap_course.shared.limits import ceiling, padded
 from mlmap_course.shared.losses import frame_steps, loss_curve
 from mlmap_course.shared.shaded_regions import borders, shade_keys, shaded_regions, winning_polygons
 from mlmap_course.shared.supplied import Sample, supplied
+from mlmap_course.shared.wording import fixed, plain, significant
 
 from .descent_data import SAMPLES, Standardized
 from .training import PRIOR, PRIOR_SCALE, accuracy, overshoots, prior_of
@@ -31,7 +32,7 @@ MOST_CLASSES = 5
 LEGEND_LETTERS, KEY_LETTERS = 84, 7  # widths: the legend beside the optimum's entry, and a marker
 
 
-@explorer
+@explorer(data=["X", "y"])
 def softmax_descent(
     X: Any = None,
     y: Any = None,

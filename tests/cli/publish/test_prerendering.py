@@ -64,7 +64,7 @@ def assert_sweep_is_live(explorer, sweep, return_to_case):
 
 @pytest.fixture(autouse=True)
 def few_frames(monkeypatch):
-    for name in ("FINE", "COARSE", "TOGETHER_STOPS"):
+    for name in ("FINE", "COARSE", "PAIRED_STOPS"):
         monkeypatch.setattr(prerendering, name, 1)
     monkeypatch.setattr(
         prerendering, "thinned", lambda count, keep, _: sorted({0, keep, count - 1})

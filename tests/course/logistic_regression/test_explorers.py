@@ -59,9 +59,9 @@ def test_the_mle_answers_a_dragged_point_and_the_button_reaches_it(make):
 def test_the_boundary_and_the_arrow_follow_the_hand_in_the_users_units(make):
     sample = two_classes.two_features(24, 0)
     explorer = make("logistic_boundary", sample.X * [1000, 0.01] + [5000, 3], sample.y)
-    explorer.set(**touring.ring(explorer, "the arrow w").move(5720, 2.9964))
+    explorer.set(**touring.handle(explorer, "the arrow w").move(5720, 2.9964))
     assert (explorer.params.w1, explorer.params.w2) == pytest.approx((2, -1))
-    explorer.set(**touring.ring(explorer, "the boundary").move(5500, 3.0))
+    explorer.set(**touring.handle(explorer, "the boundary").move(5500, 3.0))
     assert explorer.params.b == pytest.approx(-1)
 
 
