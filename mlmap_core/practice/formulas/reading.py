@@ -1,0 +1,232 @@
+"""Parsing a line, and listing the ways in which it can be read."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from mlmap_core.practice.formulas.notation import SYNONYMS, Notation, respell
+from mlmap_core.practice.formulas.tree import FUNCTIONS, MAX_DEPTH, REDUCTIONS, Node, Unread, number
+
+MAX_TOKENS = 150
+TOO_DEEP = f"A line may nest at most {MAX_DEPTH} operations or brackets."
+_LABEL = re.compile(r"[^-+*/^() ]+ ?(\^ ?[({]?2[)}]?|\([^-+*/^()]*\))?")
+
+
+class _Tokens(Lexer):
+    def __init__(self, _configuration: Any) -> None:
+        """Lark is handed tokens, and not text."""
+
+    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@functools.cache
+def _parser() -> Lark:
+    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Tokens)
+
+
+class Line(NamedTuple):
+    """Each side that is a formula, as its readings, with the usual one first."""
+
+    sides: list[list[Node]]
+    labelled: bool  # whether it began with a left-hand side such as ℓ(μ)
+
+
+def read_line(typed: str, notation: Notation, left: str = "") -> Line:
+    """`left` is the step's own left-hand side. Raises Unread."""
+    text = respell(typed).split("⇒")[-1]
+    if not {"C", "c"} & set(notation.scalars):
+        text = re.sub(r"\+ ?[Cc]$", "", text)
+    texts, depth = [""], 0
+    for character in text:
+        depth += (character in "([{") - (character in ")]}")
+        if depth > MAX_DEPTH:
+            raise Unread(TOO_DEEP)
+        if character == "=" and depth == 0:
+            texts.append("")
+        else:
+            texts[-1] += character
+    if depth:
+        raise Unread("A bracket is not closed." if depth > 0 else "A bracket is never opened.")
+    *earlier, last = [side.strip() for side in texts]
+    named = bool(earlier) and (_LABEL.fullmatch(earlier[0]) or earlier[0] == respell(left))
+    if last == "0" and len(earlier) > bool(named):  # a derivative, set to zero
+        last = earlier.pop()
+    sides = []
+    for side in earlier[bool(named) :]:
+        try:
+            sides += [readings(side, notation)] if side != "0" else []
+        except Unread:
+            named = True  # such as dℓ/dμ, or log L
+    if not sides and last == "0" and earlier and not named:
+        return Line([readings(earlier[-1], notation)], False)
+    return Line([*sides, readings(last, notation)], bool(named))
+
+
+def readings(text: str, notation: Notation) -> list[Node]:
+    tokens = list(notation.tokens(text))
+    if len(tokens) > MAX_TOKENS:
+        raise Unread(f"A formula may have at most {MAX_TOKENS} symbols and signs.")
+    try:
+        parsed = _parser().parse(tokens).children[0]  # type: ignore[arg-type]
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            ending = f"Something is missing after `{text[-12:]}`."
+            raise Unread(ending if text else "Type a formula.") from None
+        before = text[: error.token.start_pos][-12:].strip()
+        place = f"after `{before}`" if before else "at the start"
+        raise Unread(f"`{error.token}` cannot stand {place}.") from None
+    found: list[Node] = []
+    plans: list[dict[int, int]] = [{}]
+    for plan in plans:
+        reader = _Reader(notation, plan)
+        found.append(reader.terms(parsed.children))
+        if found[0].depth > MAX_DEPTH:
+            raise Unread(TOO_DEEP)
+        for place_number in range(max(plan, default=-1) + 1, len(reader.choices)):
+            plans += [plan | {place_number: k} for k in range(1, reader.choices[place_number])]
+        if len(found) * (len(tokens) + 10) > 1200:  # bounds the time that a long line takes
+            break
+    return found
+
+
+class _Factor(NamedTuple):
+    joint: str  # the operator before it, or nothing
+    node: Node
+    plain: bool = False  # a number or a symbol, with or without a power
+
+
+class _Reader:
+    """Builds one reading. `plan` says at which choices to depart from the usual one."""
+
+    def __init__(self, notation: Notation, plan: dict[int, int]) -> None:
+        self.notation, self.plan = notation, plan
+        self.choices: list[int] = []
+
+    def choose(self, usual: int, options: range) -> int:
+        ordered = [usual, *(option for option in reversed(options) if option != usual)]
+        self.choices.append(len(ordered))
+        return ordered[self.plan.get(len(self.choices) - 1, 0) % len(ordered)]
+
+    def terms(self, items: list[Any]) -> Node:
+        terms, negative, items = [], False, list(items)
+        while items:
+            item = items.pop(0)
+            if isinstance(item, Token):
+                negative ^= item == "-"
+                continue
+            parts = item.children
+            ends = [at + 1 for at, later in enumerate(items) if isinstance(later, Tree)]
+            bare = [at + 1 for at in range(len(parts)) if _may_span_terms(parts, at)]
+            if bare and (taken := self.choose(0, range(len(ends) + 1))):
+                inside = [Tree("term", parts[bare[-1] :]), *items[: ends[taken - 1]]]
+                parts = [*parts[: bare[-1]], Tree("group", [Tree("terms", inside)])]
+                items = items[ends[taken - 1] :]
+            term = self.term(list(parts))
+            terms.append(Node("-", term) if negative else term)
+            negative = False
+        return functools.reduce(lambda total, term: Node("+", total, term), terms)
+
+    def term(self, items: list[Any]) -> Node:
+        """From right to left, so that each function and operator finds its operands ready."""
+        rest: list[_Factor] = []
+        while items:
+            item = items.pop()
+            kind = getattr(item, "type", "")
+            if kind == "SIGN":
+                rest[0] = rest[0]._replace(node=Node("-", rest[0].node)) if item == "-" else rest[0]
+            elif kind == "OPERATOR":
+                reach = self.choose(1, range(1, _run(rest) + 1)) if item in ("/", "^") else 1
+                rest[:reach] = [_Factor(item.replace("**", "^"), _product(rest[:reach]))]
+            elif kind == "FUNCTION":
+                reach = self.reach(item, rest)
+                rest[:reach] = [_Factor("", _apply(item, _product(rest[:reach])))]
+            else:
+                node = self.operand(item, items, rest)
+                if rest and rest[0].joint == "^":
+                    node = Node("^", node, rest.pop(0).node)
+                rest.insert(0, _Factor("", node, isinstance(item, Token)))
+        return _product(rest)
+
+    def operand(self, item: Any, before: list[Any], rest: list[_Factor]) -> Node:
+        if getattr(item, "type", "") == "METHOD":
+            return _apply(item.strip(".()"), self.operand(before.pop(), before, []))
+        function = before[-1] if before and getattr(before[-1], "type", "") == "FUNCTION" else None
+        if not function or getattr(item, "data", "") != "group":
+            return self.atom(item)
+        arguments = [self.terms(argument.children) for argument in item.children]
+        closed = True
+        if len(arguments) == 1 and rest and not function.startswith("§"):
+            raised = rest[0].joint == "^"
+            if function[0] in "ΣΠ" and (raised or any(factor.node.loose for factor in rest)):
+                # sum(y - mu) * x and sum(x)^2 look like calls, and Σ(y - μ)x and Σ(y - μ)² do not.
+                lone = raised and not arguments[0].parts
+                closed = len(function) == 1 and (lone or rest[0].joint in ("*", "@"))
+                closed = bool(self.choose(closed, range(2)))
+            elif raised:
+                closed = bool(self.choose(True, range(2)))
+        return _apply(before.pop(), *arguments) if closed else arguments[0]
+
+    def atom(self, item: Any) -> Node:
+        if isinstance(item, Token):
+            return number(item) if item.type == "NUMBER" else self.notation.symbol(item)
+        if item.data == "pair":
+            name, *parts = item.children
+            return Node("/" if name == r"\frac" else "binom", *map(self.atom, parts))
+        if len(item.children) > 1:
+            raise Unread("A comma can only part the arguments of a function. Write 0.5 for a half.")
+        inside = self.terms(item.children[0].children)
+        return Node("abs", inside) if item.data == "bars" else inside
+
+    def reach(self, function: str, rest: list[_Factor]) -> int:
+        """How many of the factors after it a function without brackets takes."""
+        if _name(function)[0] in REDUCTIONS:  # as far as the index goes
+            return max((at + 1 for at, factor in enumerate(rest) if factor.node.loose), default=1)
+        usual = 1
+        while function != "sqrt" and rest[0].plain and usual < len(rest):
+            if rest[usual].joint or not rest[usual].plain:
+                break
+            usual += 1
+        return self.choose(usual, range(1, len(rest) + 1))
+
+
+def _may_span_terms(parts: list[Any], at: int) -> bool:
+    if getattr(parts[at], "type", "") != "FUNCTION" or isinstance(parts[at + 1], Tree):
+        return False
+    return parts[at][0] in "ΣΠ" or parts[at + 1] == "1"  # as in log 1 - mu
+
+
+def _run(rest: list[_Factor]) -> int:
+    """How many factors stand side by side, with no sign between them."""
+    return next((at for at, factor in enumerate(rest) if at and factor.joint), len(rest))
+
+
+def _product(factors: list[_Factor]) -> Node:
+    result = factors[0].node
+    for joint, node, plain in factors[1:]:
+        if not joint and plain and result.op == node.op == "number" and node.text[0].isdigit():
+            raise Unread(f"Put a sign between `{result.text}` and `{node.text}`.")
+        result = _apply("@", result, node) if joint == "@" else Node(joint or "*", result, node)
+    return result
+
+
+def _name(function: str) -> tuple[str, str]:
+    """A function's usual name, and the index written under it."""
+    name, _, index = re.sub("(?<=[ΣΠ])(?=[a-z])", "_", function.lstrip("§")).partition("_")
+    return SYNONYMS.get(name, name), index
+
+
+def _apply(function: str, *arguments: Node) -> Node:
+    name, index = _name(function)
+    if name == "@" and len(arguments) == 2:
+        name, arguments = "Σ", (Node("*", *arguments),)
+    if name in REDUCTIONS and len(arguments) == 1:
+        unnamed = min(arguments[0].loose, key="jlmcik".index, default="i")
+        return Node(name, *arguments, index=index or unnamed)
+    if (name, len(arguments)) not in FUNCTIONS:
+        raise Unread(f"`{function.lstrip('§')}` has the wrong number of arguments.")
+    return Node(name, *arguments)
