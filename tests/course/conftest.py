@@ -10,11 +10,12 @@ from tools.lessons import NOTEBOOKS
 
 @functools.cache
 def _read(lesson):
-    (path,) = NOTEBOOKS.glob(f"??_{lesson}.ipynb")
+    (path,) = [*NOTEBOOKS.glob(f"??_{lesson}.ipynb"), *NOTEBOOKS.glob(f"{lesson}.ipynb")]
     cells = nbformat.read(path, as_version=4).cells
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     return SimpleNamespace(
         prose=" ".join(cell.source for cell in cells if cell.cell_type == "markdown"),
+        code=[cell.source for cell in cells if cell.cell_type == "code"],
         printed=" ".join(output.get("text", "") for output in outputs),
         alt=" ".join(cell.metadata.get("alt", "") for cell in cells),
     )
@@ -22,7 +23,7 @@ def _read(lesson):
 
 @pytest.fixture
 def page(request):
-    """The built lesson of the test's folder: its `prose`, `printed` output and `alt` text."""
+    """The notebook of the test's folder: its `prose`, `code`, `printed` output and `alt` text."""
     return _read(request.path.parent.name)
 
 
