@@ -21,7 +21,7 @@ FLIPPER, BILL, MASS = penguin_columns("flipper_length_mm", "bill_length_mm", "bo
 
 
 def move(explorer, label, x, y):
-    explorer.set(**touring.ring(explorer, label).move(x, y))
+    explorer.set(**touring.handle(explorer, label).move(x, y))
 
 
 def least_absolute_error(x, y):
@@ -76,9 +76,9 @@ def test_regression_line_scores_the_line_and_links_it_to_the_dot():
     densities = stats.norm.pdf(sample.y, means, 2)
     assert bars / bars.sum() == pytest.approx(densities / densities.sum())
 
-    end = touring.ring(explorer, "slope of the line")
+    end = touring.handle(explorer, "slope of the line")
     move(explorer, end.label, end.x, -2 + end.x)
-    dot = touring.ring(explorer, "slope and intercept")
+    dot = touring.handle(explorer, "slope and intercept")
     assert (dot.x, dot.y) == pytest.approx((1, -2))
 
 
@@ -88,7 +88,7 @@ def test_the_fit_follows_a_dragged_point_whatever_the_noise():
     oracle = stats.linregress(np.r_[-1, sample.X[1:, 0]], np.r_[6, sample.y[1:]])
     for noise_sd in (0.3, 4):
         explorer.set(noise_sd=noise_sd)
-        dot = touring.ring(explorer, "slope and intercept")
+        dot = touring.handle(explorer, "slope and intercept")
         assert (dot.x, dot.y) == pytest.approx((oracle.slope, oracle.intercept))
 
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from mlmap_core import explore
 from mlmap_core.datasets.real import penguin_columns
 from mlmap_core.explore.explorer import state_of
-from mlmap_core.explore.params import Params
+from mlmap_core.explore.scene_params import Params
 from mlmap_course.priors_as_regularization.prior_geometry import SCALES, map_path, problem
 from mlmap_course.priors_as_regularization.ridge_path import ridge_path
 from mlmap_course.shared import regression_toys as toys
@@ -47,9 +47,9 @@ def test_the_ring_of_the_prior_moves_smoothly_along_its_log_axis():
     explorer = explore.polynomial_prior()
     state, scales = state_of(explorer), []
     explorer.set(prior_scale=0.01)
-    first = state.grip("prior scale")
+    first = state.handle("prior scale")
     explorer.set(prior_scale=1000)
-    for left in np.linspace(first.left, state.grip("prior scale").left, 41):
+    for left in np.linspace(first.left, state.handle("prior scale").left, 41):
         state.drag("prior scale", left, first.top)
         scales.append(explorer.params.prior_scale)
     assert np.log10(scales) == pytest.approx(np.linspace(-2, 3, 41), abs=0.015)
