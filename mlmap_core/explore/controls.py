@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -54,12 +54,13 @@ class Slider(Control):
     """A number from `low` to `high`; a whole number, if the step is an int.
 
     With `log`, equal distances are equal factors. With wider `limits`, a call, a preset or a
-    typed number may go past the ends, and the slider stretches.
+    typed number may go past the ends, and the slider stretches. `step` may be a method of the
+    scene that takes `p`.
     """
 
     low: float
     high: float
-    step: float | None = None
+    step: float | Callable[[Any, Any], float] | None = None
     _: KW_ONLY
     log: bool = False
     limits: Range | None = None
@@ -68,13 +69,13 @@ class Slider(Control):
         if not (0 if self.log else -math.inf) < self.low < self.high < math.inf:
             above = ", both above 0," if self.log else ""
             raise ValueError(f"The slider {self.label!r} needs two ends{above} with low < high.")
-        if self.step is not None and not self.step > 0:
+        if not (self.step is None or callable(self.step) or self.step > 0):
             raise ValueError(f"The slider {self.label!r} needs a step above 0, not {self.step}.")
 
     @property
     def step_size(self) -> float:
         if self.step or self.log:
-            return self.step or LOG_STEP
+            return cast(float, self.step or LOG_STEP)
         if isinstance(self.low, int) and isinstance(self.high, int) and self.high - self.low > 1:
             return 1
         return 10.0 ** math.floor(math.log10((self.high - self.low) / 50))
@@ -116,6 +117,9 @@ class Slider(Control):
                 f"Cannot read {sent!r} as a number. Type one like {example}."
             ) from None
         return int(number) if self.is_whole and number.is_integer() else number
+
+    def at(self, scene: Any, p: Any) -> Control:
+        return replace(self, step=self.step(scene, p)) if callable(self.step) else self
 
     def snapped(self, value: float, now: float) -> float:
         """The nearest position, when the slider is stretched to hold `now`."""

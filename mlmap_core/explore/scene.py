@@ -43,7 +43,7 @@ class Scene:
         return ()
 
     def disabled(self, p: Params) -> Collection[str]:
-        """The controls that have no effect at these settings."""
+        """The names of controls, and the labels of buttons, that have no effect now."""
         return ()
 
     def derived(self, p: Params) -> Changes:

@@ -367,3 +367,13 @@ def test_the_label_check_sees_each_kind_of_problem():
         "'$x$' is below 9 points",
         "'far to the right' leaves the picture",
     }
+
+
+def test_a_sliders_step_may_follow_the_parameters(page_of):
+    class Shares(Wave):
+        height = mm.Slider("height", 0, 2, lambda self, p: 1 / p.last)
+
+    page = page_of(explorer := mm.Explorer(Shares(), height=1.0, last=20, scale=1.0))
+    assert page.ask("set", name="last", value=4)["setting"]["controls"][0]["step"] == 0.25
+    page.ask("nudge", label="crest", right=0, down=-0.01)
+    assert explorer.params.height == 1.25

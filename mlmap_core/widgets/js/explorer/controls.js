@@ -44,6 +44,10 @@ export class Controls {
       const isWaiting = changes.pending(name) || changes.pending(`slide ${name}`);
       if (sliding.aim?.name === name || !isWaiting) field.show(frame.values[name]);
     }
+    const idle = [...frame.disabled, ...(setting.spent ?? [])];
+    for (const button of this.toolbar.querySelectorAll("button")) {
+      update(button, { disabled: idle.includes(button.textContent ?? "") });
+    }
     const preset = sliding.aim?.name ? "" : (setting.preset ?? "");
     if (!changes.pending("the preset")) update(this.presets, { value: preset });
   }
@@ -51,7 +55,7 @@ export class Controls {
   /** Only what has changed is made again, so that the rest keeps its focus. */
   build() {
     const { explorer } = this;
-    const { controls, presets, buttons, spent = [] } = explorer.setting;
+    const { controls, presets, buttons } = explorer.setting;
     this.built = explorer.setting;
     for (const control of controls) {
       const [spec, old] = [JSON.stringify(control), this.fields.get(control.name)];
@@ -65,9 +69,6 @@ export class Controls {
     const tools = JSON.stringify([presets, buttons]);
     if (tools !== this.tools) this.buildToolbar();
     this.tools = tools;
-    for (const button of this.toolbar.querySelectorAll("button")) {
-      update(button, { disabled: spent.includes(button.textContent ?? "") });
-    }
   }
 
   buildToolbar() {
