@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_numeric_dtype
 
-from mlmap_core.datasets.tables.columns import are_measurements, is_number
+from mlmap_core.datasets.tables.columns import are_measurements, is_number, spelled_code
 from mlmap_core.datasets.tables.missing import likely_codes
 from mlmap_course.shared.wording import count
 
@@ -129,7 +129,9 @@ class Variable:
             return None
         labels = list(self.values.dropna().unique())
         words = (label for label in labels if not is_number(label))
-        return next(words, "") if are_measurements(labels) else None
+        # Codes such as 007 are text on purpose.
+        otherwise = None if spelled_code(labels, are_text=True) else ""
+        return next(words, otherwise) if are_measurements(labels) else None
 
     @cached_property
     def flaw(self) -> str | None:

@@ -14,7 +14,7 @@ from mlmap_course.shared.wording import count, fixed, significant
 
 from .design import CannotFit, Design, prepare
 from .fits import Estimate, Fits, Progress
-from .source import Source, penguin_source, source_of
+from .source import Source, TableFile, penguin_source, read, source_of
 from .suggestions import MOST_TICKED, TRIALS_NAME, possible_trials, suggest_features, suggest_target
 from .views import View, plot_fit, view_of
 from .weights import plot_weights
@@ -133,6 +133,23 @@ class Comparison(Scene):
             names = map(source.column_named, [features] if is_one else features)
             new["features"] = tuple(dict.fromkeys(names))
         return new | taken
+
+    def to_record(self, p: Params) -> Changes:
+        """The notebook keeps a table's path and how to read it, and none of its rows."""
+        kept = dict(p)
+        if p.data and p.data.file:
+            kept["data"] = {"path": p.data.file.path, "options": dict(p.data.file.options)}
+        elif p.data:
+            del kept["data"]  # a DataFrame, which the cell passes again
+        return kept
+
+    def from_record(self, kept: Changes) -> Changes:
+        if not kept.get("data"):
+            return kept
+        try:
+            return {**kept, "data": read(TableFile(**kept["data"]))}
+        except OSError as error:
+            raise ValueError(f"Your table cannot be brought back. {error}") from None
 
     def disabled(self, p: Params) -> list[str]:
         return ["prior_scale"] if isinstance(self.study(p), str) else []

@@ -118,13 +118,15 @@ def read(file: TableFile, least_rows: int = 0) -> Source:
         if (rows := len(parsed.table)) < least_rows:
             raise ValueError(f"The table has {count(rows, 'row')} of data, too few for a model.")
     except ValueError as reason:
-        cures = (remark.cure for remark in parsed.remarks if remark.cure and not remark.column)
+        cures = (remark.cure for remark in parsed.grid.remarks if remark.cure and not remark.column)
         error = TableError(str(reason), next(cures, None), file=name)
-        error.sheet, error.sheets = parsed.sheet, parsed.sheets
+        error.sheet, error.sheets = parsed.grid.sheet, parsed.grid.sheets
         raise error from None
     # The workbench looks for codes for missing by itself, in a DataFrame too.
-    remarks = [r for r in parsed.remarks if not (r.cure and r.cure.option == "missing")]
-    return Source(columns, "", file, remarks, parsed.header_line, parsed.sheet, parsed.sheets)
+    remarks = [r for r in parsed.grid.remarks if not (r.cure and r.cure.option == "missing")]
+    return Source(
+        columns, "", file, remarks, parsed.header_line, parsed.grid.sheet, parsed.grid.sheets
+    )
 
 
 def _variable_name(table: pd.DataFrame) -> str:

@@ -13,7 +13,7 @@ from .source import Source, TableFile
 from .wording import quoted
 
 UPLOAD_LIMIT = 8_000_000  # Jupyter's messages stop at 10 MB, and a file near that arrives empty
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".dat", ".data")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dat", ".data")
 
 
 def uploaded(name: str, size: int, content: bytes) -> TableFile:

@@ -17,8 +17,8 @@ from .code import fit_code
 from .comparison import Comparison
 from .notes import about_table
 from .parts import Report
-from .shelf import Shelf
 from .source import Source, source_of
+from .table_switcher import TableSwitcher
 from .weights import weight_tables
 
 
@@ -34,7 +34,7 @@ def workbench(
 ) -> Explorer:
     """Fit the MLE and the MAP to a table, and compare them on held-out rows.
 
-    `data` is a DataFrame or the path of a CSV, TSV or .xlsx file; left out, it is the penguins.
+    `data` is a DataFrame or the path of a text file or workbook; left out, it is the penguins.
     `target` and `features` name columns; left out, they are suggested. `model` is "auto",
     "linear", "logistic" or "softmax". `seed` picks the quarter of the rows that is held out.
     If the target counts successes, `trials` names the column that says out of how many.
@@ -55,7 +55,8 @@ def workbench(
     progress.report = reporter.report
     reporter.show(explorer.params)
     state_of(explorer).watchers.append(lambda: reporter.show(explorer.params))
-    explorer.children = [Shelf(explorer, progress).chooser, *explorer.children, reporter.report]
+    chooser = TableSwitcher(explorer, progress).chooser
+    explorer.children = [chooser, *explorer.children, reporter.report]
     explorer.add_class("mlmap-workbench")
     return explorer
 

@@ -1,30 +1,46 @@
 """Read a spreadsheet as people really save it."""
 
 import os
+import re
 import warnings
-from collections.abc import Sequence
-from itertools import islice, zip_longest
+from collections import Counter
+from collections.abc import MutableSequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
-from .columns import Column, is_word
-from .formats import refuse_other_formats
-from .layout import Layout, find_layout
-from .missing import ValuesByColumn, doubts_about_missing, values_by_column
-from .remarks import Cure, Remark, TableError
-from .rows import Grid, StoredFloat, check_shape, check_size
+from .columns import Column, StoredFloat, is_number, is_word
+from .layout import find_table, names_on
+from .missing import COULD_BE_A_LABEL, Value, ValuesByColumn, by_column, likely_codes
+from .remarks import Cure, TableError
+from .rows import Grid, check_size
+from .text import read_text
+from .workbook import read_workbook
+
+SUMMARY = re.compile(
+    r"(?i)(grand |class |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median)[ :.]*(\(.*\))?"
+)
+WITH_PANDAS = "Export it as CSV, or read it with pandas and pass the DataFrame."
+OTHER_FORMATS = {  # by their first bytes
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp": "a picture.",
+    rb"%PDF-|\{\\rtf": "a PDF or RTF document. Copy the table into a spreadsheet.",
+    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0": f"a Stata file. {WITH_PANDAS}",
+    rb"\$FL[23]@|\0{12}\xc2\xea\x81\x60|HEADER RECORD\*": f"an SPSS or SAS file. {WITH_PANDAS}",
+    rb"PAR1\x15|SQLite format 3\0": f"a Parquet or SQLite file. {WITH_PANDAS}",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc|Rar!\x1a": "compressed. Unpack it, or export it as CSV.",
+    rb"RD[XA][23]\n|X\n\0\0\0": "an R data file. In R, save the table with write.csv.",
+    rb"(?i)\W*<(!doctype html|html|table|\?xml)\b": "a web page or XML. Look for the raw file.",
+    rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': f"JSON. {WITH_PANDAS}",
+}
 
 
 class Parsed(NamedTuple):
     table: pd.DataFrame
-    remarks: list[Remark]  # doubts that the user should hear of
+    grid: Grid  # with the doubts that the user should hear of
     header_line: int  # 0 if the file has no names
     missing: dict[str, dict[str, int]]  # by column, each mark taken as missing, and its count
-    separator: str | None  # None for a workbook
-    sheet: str | None
-    sheets: Sequence[str]  # those that are not hidden
 
 
 def read_table(
@@ -38,9 +54,9 @@ def read_table(
     missing: ValuesByColumn = None,
     keep: ValuesByColumn = None,
 ) -> pd.DataFrame:
-    """Read a text or .xlsx file of up to 50 MB into a DataFrame of numbers and labels.
+    """Read a text file or a workbook of up to 50 MB into a DataFrame of numbers and labels.
 
-    The separator, the decimal mark, titles, notes, empty rows and columns, padding and the usual
+    The separator, the decimal mark, titles, notes, totals, empty rows and columns and the usual
     marks for a missing value are worked out from the file. A broken or ambiguous file raises a
     ValueError that names the line, and a doubt, such as a word in a column of numbers, gives a
     warning. The options are for when a message asks for one:
@@ -53,18 +69,9 @@ def read_table(
     missing: more values that mean missing: [-999], or {"age": [-999]} for one column.
     keep: labels that do not mean missing: ["NA"], or {"market": ["NA"]} for one column.
     """
-    parsed = parse_table(
-        file_bytes(path),
-        Path(path).name,
-        sheet=sheet,
-        header_line=header_line,
-        decimal=decimal,
-        encoding=encoding,
-        separator=separator,
-        missing=missing,
-        keep=keep,
-    )
-    for remark in parsed.remarks:
+    options = {name: value for name, value in locals().items() if name != "path"}
+    parsed = parse_table(file_bytes(path), Path(path).name, **options)
+    for remark in parsed.grid.remarks:
         warnings.warn(str(remark), stacklevel=2)
     return parsed.table
 
@@ -78,118 +85,118 @@ def file_bytes(path: str | os.PathLike[str]) -> bytes:
     return file.read_bytes()
 
 
-def parse_table(
-    data: bytes,
-    name: str = "",
-    *,
-    sheet: str | None = None,
-    header_line: int | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    missing: ValuesByColumn = None,
-    keep: ValuesByColumn = None,
-) -> Parsed:
+def parse_table(data: bytes, name: str = "", **options: Any) -> Parsed:
     """`read_table` for a file's bytes, with all that it found. It refuses with a TableError."""
+    decimal, separator = options.get("decimal"), options.get("separator")
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
     if separator is not None and (len(str(separator)) != 1 or separator in ('"', "\n", "\r")):
         raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
-    grid = Grid([])
+    grid = Grid()
     try:
-        grid = _grid(data, sheet, encoding, separator)
-        return _table(grid, find_layout(grid, header_line), decimal, missing, keep)
+        for signature, kind in OTHER_FORMATS.items():
+            if re.match(signature, data[:1000], re.DOTALL):
+                raise TableError(f"The file is {kind}")
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            read_workbook(grid, data, options.get("sheet"))
+        else:
+            read_text(grid, data, options.get("encoding"), separator)
+        return _table(grid, options)
     except TableError as error:
         error.file, error.sheet, error.sheets = name, grid.sheet, grid.sheets
-        others = [other for other in grid.sheets if other != grid.sheet]
-        if others and not error.cure:
-            error.cure = Cure(f"For a sheet other than {grid.sheet!r}", "sheet", others)
+        if not error.cure and (others := [other for other in grid.sheets if other != grid.sheet]):
+            error.cure = Cure("For another sheet", "sheet", others)
         raise error.with_traceback(None) from None  # A student needs the message, not our frames.
 
 
-def _grid(data: bytes, sheet: str | None, encoding: str | None, separator: str | None) -> Grid:
-    # openpyxl and bs4 are slow to import, and a file needs only one of them.
-    if data.startswith(b"PK\x03\x04"):
-        from .workbook import workbook_grid
+def _table(grid: Grid, options: dict[str, Any]) -> Parsed:
+    header, lines, all_cells = find_table(grid, options.get("header_line"))
+    cells = _named(grid, header.cells, all_cells)
+    missing, keep = (by_column(name, options.get(name), cells) for name in ("missing", "keep"))
+    _drop_totals(grid, cells, lines, keep)
+    columns = [Column(n, cells[n], lines, missing[n], keep[n], not grid.separator) for n in cells]
+    _check_for_row_of_words([column for column in columns if column.is_mostly_numeric])
 
-        return workbook_grid(data, sheet)
-    from .text import text_grid
-
-    refuse_other_formats(data)
-    is_empty = data in (b"", "".encode("utf-8-sig"), "".encode("utf-16"))
-    return Grid([]) if is_empty else text_grid(data, encoding, separator)
-
-
-def _table(
-    grid: Grid, layout: Layout, decimal: str | None, missing: ValuesByColumn, keep: ValuesByColumn
-) -> Parsed:
-    cells = _cells_by_name(grid, layout)
-    lines = [row.line for row in layout.body]
-    declared = values_by_column("missing", missing, list(cells))
-    kept = values_by_column("keep", keep, list(cells))
-    columns = [Column(name, cells[name], lines, declared[name], kept[name]) for name in cells]
-    _check_for_row_of_words(columns, lines)
-
-    typed = [c for c in columns if c.is_numeric and not isinstance(c.sure_point, StoredFloat)]
-    marks = {mark for column in typed if len(column.marks) == 1 for mark in column.marks}
-    file_mark = decimal or (next(iter(marks)) if len(marks) == 1 else None)
+    numeric = [column for column in columns if column.is_numeric]
+    marks = {m for c in numeric for m in c.marks if not isinstance(c.marks[m], StoredFloat)}
+    file_mark = options.get("decimal") or (min(marks) if len(marks) == 1 else None)
     # 1.234 is what it seems, unless something suggests a language that writes 1,234 for it.
-    trust_points = not (decimal or grid.separator == ";" or "," in marks)
-    among_numbers = {cell for c in columns if c.is_numeric and c.numbers for cell in c.missing}
+    trust_points = not (options.get("decimal") or grid.separator == ";" or "," in marks)
+    among_numbers = {cell for column in numeric if column.numbers for cell in column.missing}
     table, found = {}, {}
     for column in columns:
         name = column.name
-        if column.is_numeric:
-            table[name] = column.as_numbers(file_mark, trust_points=trust_points)
-        else:
-            table[name] = column.as_labels()
-        if counts := column.missing_marks(table[name]):
-            found[name] = counts
+        values = table[name] = column.values(file_mark, trust_points=trust_points)
+        if counts := Counter(column.cells[row] for row in np.flatnonzero(values.isna())):
+            found[name] = dict(counts)
         if doubt := column.doubt():
-            grid.remarks.append(Remark(doubt, column=name))
-        settled = [*among_numbers, *declared[name]]
-        grid.remarks += doubts_about_missing(column, table[name], settled, kept[name])
-    return Parsed(
-        pd.DataFrame(table),
-        grid.remarks,
-        layout.header.line,
-        found,
-        grid.separator,
-        grid.sheet,
-        grid.sheets,
-    )
+            grid.remark(f"The column {name!r} {doubt}", column=name)
+        unsettled = counts.keys() - among_numbers - set(missing[name])
+        labels = sorted(filter(COULD_BE_A_LABEL.fullmatch, unsettled))
+        if labels and not column.is_numeric:
+            text = _has(name, {label: counts[label] for label in labels})
+            cure = Cure("If it is a label", "keep", [{name: labels}])
+            grid.remark(f"{text}, which was taken as missing.", cure, name)
+        column.cells.clear()  # which frees most of a large file's memory
+        column.numbers.clear()
+        if codes := [
+            code for code in likely_codes(values) if str(code) not in map(str, keep[name])
+        ]:
+            text = _has(name, {code: (values == code).sum() for code in codes})
+            cure = Cure("To make it missing", "missing", [{name: codes}])
+            grid.remark(f"{text}. That looks like a code for missing, but was kept.", cure, name)
+    return Parsed(pd.DataFrame(table, copy=False), grid, header.line, found)
 
 
-def _cells_by_name(grid: Grid, layout: Layout) -> dict[str, list[str]]:
+def _has(name: str, counts: dict[Any, int]) -> str:
+    found = " and ".join(f"{value!r} in {count:,} row(s)" for value, count in counts.items())
+    return f"The column {name!r} has {found}"
+
+
+def _named(grid: Grid, names: list[str], all_cells: list[list[str]]) -> dict[str, list[str]]:
     """The columns that have a name or any content, each under a name of its own."""
-    rows = [layout.header, *layout.body]
-    width = max(row.last_filled for row in rows if row.line)
-    check_shape(len(layout.body), width)
-    numbers = grid.column_numbers or range(1, width + 1)
-    transposed = islice(zip_longest(*(row.cells for row in rows), fillvalue=""), width)
     columns: dict[str, list[str]] = {}
-    for number, (name, *cells) in zip(numbers, transposed, strict=False):
-        if not name and not any(cells):
-            continue
+    numbers = grid.column_numbers or range(1, len(names) + 1)
+    for number, name, cells in zip(numbers, names, all_cells, strict=True):
         if name in columns:
-            text = f"Line {layout.header.line} has the name {name!r} more than once."
-            grid.remarks.append(
-                Remark(f"{text} Column {number} is now called '{name} ({number})'.")
-            )
-        name = name or f"column {number}"
-        while name in columns:
-            name = f"{name} ({number})"
-        columns[name] = cells
+            text = f"The header has the name {name!r} more than once."
+            grid.remark(f"{text} Column {number} is now called '{name} ({number})'.")
+        if name or any(cells):
+            name = name or f"column {number}"
+            while name in columns:
+                name = f"{name} ({number})"
+            columns[name] = cells
     return columns
 
 
-def _check_for_row_of_words(columns: list[Column], lines: list[int]) -> None:
-    numeric = [column for column in columns if column.is_mostly_numeric]
+def _drop_totals(
+    grid: Grid,
+    cells: dict[str, list[str]],
+    lines: MutableSequence[int],
+    keep: dict[str, list[Value]],
+) -> None:
+    """A last row sums up the others if its only word, such as Total, is new to its column."""
+    while len(lines) > 2:
+        last = {name: column[-1] for name, column in cells.items() if column[-1]}
+        words = {word: name for name, word in last.items() if is_word(word)}
+        if len(words) != 1 or not (
+            any(map(is_number, last.values())) or len(last) == 1 < len(cells)
+        ):
+            return
+        word, name = words.popitem()
+        if not SUMMARY.fullmatch(word) or word in keep[name] or cells[name].count(word) > 1:
+            return
+        text = f"Line {lines.pop()}, with {word!r}, was left out as a summary of the other rows."
+        grid.remark(text, Cure("If it is data", "keep", [{name: [word]}]))
+        for column in cells.values():
+            column.pop()
+
+
+def _check_for_row_of_words(numeric: list[Column]) -> None:
     if len(numeric) > 1 and all(column.words for column in numeric):
-        for index, line in enumerate(lines):
-            if all(is_word(column.cells[index]) for column in numeric):
+        for index, line in enumerate(numeric[0].lines):
+            if all(column.cells[index] in column.words for column in numeric):
+                text = f"words in every column of numbers, such as {numeric[0].cells[index]!r}"
                 raise TableError(
-                    f"Line {line} has words in every column of numbers, such as "
-                    f"{numeric[0].cells[index]!r}. Delete the line if it is not data.",
-                    Cure("If it holds the column names", "header_line", [line]),
+                    f"Line {line} has {text}. Delete it if it is not data.", names_on(line)
                 )

@@ -1,14 +1,15 @@
 """Numbered rows of text cells, which every kind of file becomes first, and limits on their size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .remarks import Remark, TableError
+from .remarks import Cure, Remark, TableError
 
 SIZE_LIMIT = 50_000_000
 CELL_LIMIT = 25_000_000
+SAMPLE = 200  # rows that are enough to see what a table is like
 
 
 class Row(NamedTuple):
@@ -16,34 +17,29 @@ class Row(NamedTuple):
     cells: list[str]
 
     @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
+    def filled(self) -> list[str]:
+        return list(filter(None, self.cells))
 
     @property
-    def last_filled(self) -> int:
-        return next(place for place in range(len(self.cells), 0, -1) if self.cells[place - 1])
-
-    @property
-    def start(self) -> str:
-        return next(filter(None, self.cells))
-
-
-class StoredFloat(str):
-    """A workbook's number, as text. Its point is a decimal point in any language."""
+    def reach(self) -> int:
+        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
 
 
 @dataclass
 class Grid:
-    """The rows of a file that are not empty, and what else is known of them."""
+    """The rows of a file that are not empty, to be read once, and what else is known of them."""
 
-    rows: list[Row]
+    rows: Iterable[Row] = ()
     remarks: list[Remark] = field(default_factory=list)
     separator: str | None = None  # None for a workbook, as are all the fields below for text
     sheet: str | None = None
-    sheets: Sequence[str] = ()
+    sheets: Sequence[str] = ()  # those that are not hidden
     column_numbers: Sequence[int] = ()  # in the sheet, whose empty columns are not in `rows`
-    merged_across: list[tuple[Row, int, int]] = field(default_factory=list)  # first, last place
-    unsaved_formulas: dict[int, str] = field(default_factory=dict)  # a line's first, such as "C2"
+    merged: dict[int, list[range]] = field(default_factory=dict)  # by line, places joined across
+    unsaved_formulas: dict[int, str] = field(default_factory=dict)  # one of a line, such as "C2"
+
+    def remark(self, text: str, cure: Cure | None = None, column: str | None = None) -> None:
+        self.remarks.append(Remark(text, cure, column))
 
 
 def megabytes(size: int) -> str:
@@ -53,11 +49,8 @@ def megabytes(size: int) -> str:
 
 def check_size(size: int, when: str = "", *, file: str = "") -> None:
     if size > SIZE_LIMIT:
-        raise TableError(
-            f"The file is {megabytes(size)}{when}, and the limit is {SIZE_LIMIT / 1e6:.0f} MB. "
-            "Save fewer rows or columns, or read it with pandas and pass the DataFrame.",
-            file=file,
-        )
+        text = f"The file is {megabytes(size)}{when}, and the limit is {SIZE_LIMIT / 1e6:.0f} MB."
+        raise TableError(f"{text} Save fewer rows, or pass a DataFrame from pandas.", file=file)
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -1,118 +1,122 @@
-"""From an .xlsx workbook to rows of text cells, at a cost that follows the cells in use."""
+"""From an Excel or OpenDocument workbook to rows of text cells."""
 
 import io
+import posixpath
 import re
-import warnings
-import zipfile
 import zlib
-from bisect import bisect_left, bisect_right
-from datetime import datetime
-from typing import Any
+from bisect import bisect_left
+from collections.abc import Iterator
+from xml.etree.ElementTree import ParseError, fromstring
+from zipfile import BadZipFile, ZipFile
 
-import openpyxl
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
+import python_calamine as calamine
 
-from .formats import refuse_other_archives
-from .remarks import Cure, Remark, TableError
-from .rows import Grid, Row, StoredFloat, check_shape, check_size
+from .columns import StoredFloat
+from .remarks import Cure, TableError
+from .rows import Grid, Row, check_shape, check_size
 
-ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")  # how Excel stores a carriage return
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError)
-
-
-class Sheet(WorkSheetParser):
-    """openpyxl's parser, keeping only the cells that hold something.
-
-    Its public readers either pad each row out to the last formatted cell and know nothing of
-    merged cells, or make an object of every cell in a merged range. Neither tells a formula
-    that was never calculated from an empty cell.
-    """
-
-    def __init__(self, page: Any) -> None:
-        self.cells: dict[int, dict[int, str]] = {}
-        self.unsaved_formulas: dict[int, str] = {}
-        book = page.parent
-        with page._get_source() as source:
-            super().__init__(
-                source,
-                page._shared_strings,
-                data_only=True,
-                epoch=book.epoch,
-                date_formats=book._date_formats,
-                timedelta_formats=book._timedelta_formats,
-            )
-            for _ in self.parse():
-                pass
-        self.lines = sorted(self.cells)
-        self.columns = sorted(set().union(*self.cells.values()))
-
-    def parse_cell(self, element: Any) -> None:
-        cell = super().parse_cell(element)
-        line, column = cell["row"], cell["column"]
-        if text := _as_text(cell["value"]):
-            self.cells.setdefault(line, {})[column] = text
-        # A formula that was calculated and gave "" has the type "str".
-        elif element.find(FORMULA_TAG) is not None and element.get("t") != "str":
-            self.unsaved_formulas.setdefault(line, f"{get_column_letter(column)}{line}")
-
-    def grid(self) -> Grid:
-        check_shape(len(self.lines), len(self.columns))
-        rows = [
-            Row(line, [self.cells[line].get(column, "") for column in self.columns])
-            for line in self.lines
-        ]
-        grid = Grid(rows, column_numbers=self.columns, unsaved_formulas=self.unsaved_formulas)
-        for span in self.merged_cells.mergeCell if self.merged_cells else []:
-            if text := self.cells.get(span.min_row, {}).get(span.min_col):
-                first = bisect_left(self.columns, span.min_col)
-                last = bisect_right(self.columns, span.max_col) - 1
-                top = bisect_left(self.lines, span.min_row)
-                for row in rows[top : bisect_right(self.lines, span.max_row)]:
-                    row.cells[first] = text
-                    if last > first:  # This waits for the header: a title must stay one cell.
-                        grid.merged_across.append((row, first, last))
-        return grid
+FILLED_CELL = re.compile(r'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)><(?!/)')
+# A formula that was calculated and gave "" has the type "str".
+UNSAVED_FORMULA = re.compile(
+    r'<c (?![^>]*t="str")[^>]*?\br="([A-Z]+(\d+))"[^>]*><f[^>]*>([^<]*</f>)?(<v ?/>|<v></v>)?</c>'
+)
+EMPTY_ARCHIVE = b"PK\5\6" + bytes(18)  # An .xls has no parts to look into.
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
-def workbook_grid(data: bytes, sheet: str | None) -> Grid:
-    """The named sheet, or else the largest one that is not hidden."""
+def read_workbook(grid: Grid, data: bytes, sheet: str | None) -> None:
+    """Fill the grid from the named sheet, or else from the largest one that is not hidden."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
+        archive = ZipFile(io.BytesIO(data if data.startswith(b"PK") else EMPTY_ARCHIVE))
         check_size(sum(part.file_size for part in archive.infolist()), " when unpacked")
-        refuse_other_archives(archive.namelist())
-        with warnings.catch_warnings(action="ignore"):  # They concern styles, which we never read.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, keep_links=False)
-            names = [page.title for page in book.worksheets]
-            shown = [name for name in names if book[name].sheet_state == "visible"] or names
-            if sheet is not None and sheet not in names:
-                raise TableError(
-                    f"There is no sheet {sheet!r}. The sheets are {names}.",
-                    Cure("To choose one", "sheet", shown),
-                )
-            sheets = {name: Sheet(book[name]) for name in (shown if sheet is None else [sheet])}
-        name = max(sheets, key=lambda name: len(sheets[name].lines) * len(sheets[name].columns))
+        book = calamine.load_workbook(io.BytesIO(data))
+        pages = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = [page.name for page in pages]
+        grid.sheets = [s.name for s in pages if s.visible == calamine.SheetVisibleEnum.Visible]
+        if sheet is not None and sheet not in names:
+            cure = Cure("To choose one", "sheet", grid.sheets)
+            raise TableError(f"There is no sheet {sheet!r}. The sheets are {names}.", cure)
+        sheets = {
+            name: _Sheet(book, archive, name)
+            for name in ([sheet] if sheet else grid.sheets or names)
+        }
+        grid.sheet = max(sheets, key=lambda name: sheets[name].size)
     except TableError:
         raise
-    except (*DAMAGE, ValueError):
-        raise TableError("The file is damaged, or is not an .xlsx workbook.") from None
-    grid = sheets[name].grid()
-    grid.sheet, grid.sheets = name, shown
-    if others := [other for other in sheets if sheets[other].lines and other != name]:
-        text = f"Read the largest sheet, {name!r}, and passed over {', '.join(map(repr, others))}."
-        grid.remarks.append(Remark(text, Cure("For another sheet", "sheet", others)))
-    return grid
+    except (calamine.CalamineError, BadZipFile, zlib.error, ParseError, LookupError, ValueError):
+        raise TableError(
+            "The file is not a workbook, or is damaged, or has a password. If it is a zip archive, "
+            "unpack it. Otherwise open it, and save the table as .xlsx or as 'CSV UTF-8'."
+        ) from None
+    sheets[grid.sheet].fill(grid)
+    if others := [name for name in sheets if sheets[name].size and name != grid.sheet]:
+        text = f"Read the largest sheet, {grid.sheet!r}, and passed over {str(others)[1:-1]}."
+        grid.remark(text, Cure("For another sheet", "sheet", others))
+
+
+class _Sheet:
+    def __init__(self, book: calamine.CalamineWorkbook, archive: ZipFile, name: str) -> None:
+        is_ods = "content.xml" in archive.namelist()
+        xml = _xlsx_sheet(archive, name) if "xl/workbook.xml" in archive.namelist() else ""
+        self.formulas = {int(line): cell for cell, line, *_ in UNSAVED_FORMULA.findall(xml)[::-1]}
+        page = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        self.merged = list(_ods_merged(archive, name)) if is_ods else page.merged_cell_ranges
+        self.left = page.start[1] if page.start else 0
+        rows = enumerate(page.iter_rows(preserve_errors=True) if page.start else [], 1)
+        filled = (
+            (n, {k: _as_text(v) for k, v in enumerate(row, self.left) if v != ""})
+            for n, row in rows
+        )
+        self.cells = {line: cells for line, cells in filled if any(cells.values())}
+        self.columns = sorted({k for cells in self.cells.values() for k in cells if cells[k]})
+        self.size = len(self.cells) * len(self.columns)
+
+    def fill(self, grid: Grid) -> None:
+        grid.unsaved_formulas, grid.column_numbers = self.formulas, [k + 1 for k in self.columns]
+        for (top, left), (bottom, right) in self.merged:
+            if text := self.cells.get(top + 1, {}).get(left):
+                places = range(*(bisect_left(self.columns, k) for k in (left, right + 1)))
+                for line in filter(self.cells.__contains__, range(top + 1, bottom + 2)):
+                    self.cells[line][left] = text
+                    grid.merged.setdefault(line, []).append(places)  # A title must stay one cell.
+        grid.rows = (
+            Row(n, [row.get(k, "") for k in self.columns]) for n, row in self.cells.items()
+        )
+
+
+def _xlsx_sheet(archive: ZipFile, name: str) -> str:
+    """Its XML, unless it is too wide and long: calamine makes room for the empty cells too."""
+    pages = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    ids = [v for s in pages for k, v in s.items() if s.get("name") == name and k.endswith("}id")]
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.attrib["Target"] for link in links}
+    xml = archive.read(posixpath.join("/xl", targets[ids[0]])[1:]).decode(errors="replace")
+    last_lines = dict(cell.groups() for cell in FILLED_CELL.finditer(xml))  # by column: "AB"
+    numbers = (sum(26**k * (ord(c) - 64) for k, c in enumerate(word[::-1])) for word in last_lines)
+    check_shape(max(map(int, last_lines.values()), default=0), max(numbers, default=0))
+    return xml
+
+
+def _ods_merged(archive: ZipFile, name: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """The corners of each merged range, which calamine gives for Excel's formats only."""
+    content, top = archive.read("content.xml"), 0
+    pages = fromstring(content).iter(f"{ODS}table") if b"-spanned" in content else []
+    for row in (r for p in pages if p.get(f"{ODS}name") == name for r in p.iter(f"{ODS}table-row")):
+        left = 0
+        for cell in row:
+            down = max(1, int(cell.get(f"{ODS}number-rows-spanned", 1)))
+            across = max(1, int(cell.get(f"{ODS}number-columns-spanned", 1)))
+            if down * across > 1:
+                yield (top, left), (top + down - 1, left + across - 1)
+            left += int(cell.get(f"{ODS}number-columns-repeated", 1))
+        top += int(row.get(f"{ODS}number-rows-repeated", 1))
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        text = ESCAPED_CONTROL.sub(lambda match: unescape(match[0]), value)
-        return text.replace("\r\n", "\n").replace("\r", "\n").strip()
-    if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, bool):
-        return str(value).upper()
     if isinstance(value, float):
-        return StoredFloat(value)
-    return "" if value is None else str(value)
+        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else StoredFloat(value)
+    if isinstance(value, calamine.CellError):
+        return value.value
+    return (
+        str(value).upper() if isinstance(value, bool) else re.sub("\r\n?", "\n", str(value)).strip()
+    )

@@ -5,11 +5,13 @@ import io
 import re
 import tracemalloc
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 from openpyxl.styles import Font
 from PIL import Image
 
@@ -127,6 +129,22 @@ PLAIN = {
         "a|b / 1| / 2|",
     ),
     "carriage returns": (workbook(["a", "b"], ["yes_x000D_\n", 1]), "a|b / yes|1"),
+    "a declared separator": ("sep=~\nhours~mark\n2~5,5\n", "hours|mark / 2|5.5"),
+    "numbers stored as text": (
+        workbook(["a", "b"], ["1.50", "10"], ["2.25", "0"], ["0.5", "100"]),
+        "a|b / 1.5|10 / 2.25|0 / 0.5|100",
+    ),
+    "one number in two spellings": ("a,b\n1.10,x\n1.1,y\n", "a|b / 1.1|x / 1.1|y"),
+    "a rating called Average": (
+        "n,is\n1,Average\n2,Good\n3,Average\n",
+        "n|is / 1|Average / 2|Good / 3|Average",
+    ),
+    "a first row with no numbers": ("who,a,b\nAl,-,-\nBo,1,2\n", "who|a|b / Al|| / Bo|1|2"),
+    "a sheet with a stray space": (workbook(["a", "b"], [1, 2], [" "]), "a|b / 1|2"),
+    "dates and truths": (
+        workbook(["on", "ok"], [datetime(2024, 5, 1), True], [datetime(2024, 5, 1, 9), False]),
+        "on|ok / 2024-05-01|TRUE / 2024-05-01 09:00:00|FALSE",
+    ),
     "a nameless column": (
         workbook([None, "a", None, "b"], [None, 1, 2, 3]),
         "a|column 3|b / 1|2|3",
@@ -138,7 +156,7 @@ PLAIN = {
 def test_a_plain_file_is_read_without_a_remark(kind):
     content, table = PLAIN[kind]
     parsed = parse(content)
-    assert (shown(parsed), parsed.remarks) == (table, [])
+    assert (shown(parsed), parsed.grid.remarks) == (table, [])
 
 
 # The file, its table, the remark, and the table after the cure that the remark offers.
@@ -202,6 +220,31 @@ DOUBTFUL = {
         "'-' in 1 row",
         "a|b / yes|1 / |2 / no|3",
     ),
+    "codes": (
+        "a,b\n0010,1\n010,0\n10,1\n",
+        "a|b / 0010|1 / 010|0 / 10|1",
+        "'0010' on line 2",
+        None,
+    ),
+    "codes in a sheet": (workbook(["a"], ["00123"], ["0123"]), "a / 00123 / 0123", "codes", None),
+    "versions in a sheet": (workbook(["a"], ["1.10"], ["1.1"]), "a / 1.10 / 1.1", "codes", None),
+    "an average": (
+        "h,ok\n2,no\n5,yes\n3.5,Average\n",
+        "h|ok / 2|no / 5|yes",
+        "Line 4, with 'Average', was left out",
+        "h|ok / 2|no / 5|yes / 3.5|Average",
+    ),
+    "a merged total": (
+        workbook(
+            ["a", "b", "n"], ["x", "y", 1], ["x", "z", 2], ["TOTAL:", None, 3], merged=["A4:B4"]
+        ),
+        "a|b|n / x|y|1 / x|z|2",
+        "Line 4.*summary",
+        "a|b|n / x|y|1 / x|z|2 / TOTAL:|TOTAL:|3",
+    ),
+    "a unit of $": ("a,b\n-,$\nx,2\n", "a|b / x|2", "Line 2.*description", "-|$ / x|2"),
+    "units of -": ("a,b\n-,-\n1,2\n", "a|b / 1|2", "Line 2.*description", "-|- (2) / 1|2"),
+    "currencies": ("a,b\n$5,1\n5 €,2\n", "a|b / 5|1 / 5|2", r"'\$5' on line 2 and '5 €'", None),
     "a row of formulas": (workbook(["a", "b"], [1, 2], ["=A2", "=B2"]), "a|b / 1|2", "A3", None),
 }
 
@@ -210,7 +253,7 @@ DOUBTFUL = {
 def test_a_doubt_is_remarked_on_and_its_cure_works(kind):
     content, table, pattern, cured = DOUBTFUL[kind]
     parsed = parse(content)
-    (remark,) = parsed.remarks
+    (remark,) = parsed.grid.remarks
     assert shown(parsed) == table
     assert re.search(pattern, remark.text) and "read_table" not in remark.text
     assert bool(remark.cure) == bool(cured)
@@ -224,15 +267,15 @@ REFUSED = [
     ("a picture", saved(lambda file: Image.new("L", (2, 2)).save(file, "jpeg"))),
     ("a Stata file", saved(lambda file: FRAME.to_stata(file, version=114))),
     ("a Stata file", saved(lambda file: FRAME.to_stata(file, version=118))),
-    (r"\.xls, or a workbook with a password", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(40)),
+    ("or has a password", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(40)),
     ("compressed", gzip.compress(b"a,b\n1,2\n", mtime=0)),
     ("a zip archive", zipped({"a.csv": "a,b\n1,2\n"})),
-    ("OpenDocument", zipped({"content.xml": ""})),
+    ("is not a workbook", zipped({"word/document.xml": ""})),
     ("a web page", "\n<!DOCTYPE html>\n<html>"),
     ("JSON", FRAME.to_json(orient="records")),
     ("such as B2, have no saved values. Open the file", SUMS),
     ("A cell on line 2 has more than 131,072 characters", f'a,b\n1,"{"x" * 140_000}"\n'),
-    ("starts on line 2 runs on to line .* not closed", 'a,b\n1,"x\n' + "2,yyyyyyyy\n" * 14_000),
+    ("opens on line 2 is not closed", 'a,b\n1,"x\n' + "2,yyyyyyyy\n" * 14_000),
     ("Line 3.*quotes around a cell with a space", "a b\nx 1\nfar end 2\ny 3\n"),
     ("Line 2 has words in every column", "who,a,b\nAnn,away,away\nBo,1,2\nCy,3,4\n"),
     ("Line 2.*has 3 cell", "id,kg\n1,2,5\n2,3,5\n"),
@@ -267,14 +310,14 @@ def test_options_are_obeyed_or_refused():
     assert shown(parse("a,b\nc,d\n", header_line=0)) == "column 1|column 2 / a|b / c|d"
     assert shown(parse("a,b\n9,9\nskip,1\n", missing={"a": [9, "skip"]})) == "a|b / |9 / |1"
     assert shown(parse("a,b\nNA,NA\nEU,1\n", keep="NA")) == "a|b / NA| / EU|1"
-    assert not parse("a,b\n3,1\n-999,2\n4,3\n", keep=[-999]).remarks
+    assert not parse("a,b\n3,1\n-999,2\n4,3\n", keep=[-999]).grid.remarks
     for options, message in [
         ({"encoding": "utf-9"}, "no text encoding called 'utf-9'"),
         ({"encoding": "ascii"}, "not text in ascii"),
         ({"separator": ", "}, "one character"),
         ({"missing": {"c": [1]}}, "names 'c', but the columns are"),
         ({"keep": [None]}, "must hold text or numbers"),
-        ({"header_line": 7}, "nothing on that line"),
+        ({"header_line": 7}, "nothing on line 7"),
     ]:
         with pytest.raises(ValueError, match=message):
             parse("é,b\n1,2\n", **options)
@@ -310,7 +353,7 @@ def test_a_hidden_sheet_is_read_only_by_name():
         lists.append(row)
     lists.sheet_state = "hidden"
     parsed = parse(saved(book.save))
-    assert (parsed.sheet, parsed.sheets, parsed.remarks) == ("Sheet", ["Sheet"], [])
+    assert (parsed.grid.sheet, parsed.grid.sheets, parsed.grid.remarks) == ("Sheet", ["Sheet"], [])
     assert list(parse(saved(book.save), sheet="Lists").table) == ["x", "y"]
 
 
@@ -346,3 +389,55 @@ def test_cells_scattered_over_a_sheet_are_refused():
         book.active.cell(k, k, 1)
     with pytest.raises(TableError, match="5,001 rows and 5,001 columns"):
         parse(saved(book.save))
+
+
+def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded():
+    book = book_of(["a", "b"], [1, 2])
+    book.active["XFD5000"] = 1
+    with pytest.raises(TableError, match="5,000 rows and 16,384 columns"):
+        parse(saved(book.save))
+
+
+def test_an_xls_workbook_is_read_like_any_other():
+    book = xlwt.Workbook()
+    sheet, hidden = book.add_sheet("Pens"), book.add_sheet("Lists")
+    hidden.visibility = 1
+    hidden.write(20, 20, "x")
+    for line, row in enumerate([["pen", "kg", "n"], [None, 1.5, 3], [None, 2, 4]], start=1):
+        for place, value in enumerate(row, start=1):
+            if value is not None:
+                sheet.write(line, place, value)
+    sheet.write_merge(2, 3, 1, 1, "a")
+    parsed = parse(saved(book.save))
+    assert (shown(parsed), parsed.grid.remarks) == ("pen|kg|n / a|1.5|3 / a|2|4", [])
+    assert (parsed.header_line, parsed.grid.sheets) == (2, ["Pens"])
+
+
+def test_an_ods_workbook_is_read_with_its_merged_cells():
+    table = pd.DataFrame({"pen": list("aab"), "n": [1, 2, 1], "kg": [1.5, 2, 3]})
+    data = saved(
+        lambda file: table.set_index(["pen", "n"]).to_excel(file, engine="odf", startrow=2)
+    )
+    assert b'number-rows-spanned="2"' in zipfile.ZipFile(io.BytesIO(data)).read("content.xml")
+    pd.testing.assert_frame_equal(parse(data).table, table)
+
+
+def test_the_ends_of_a_long_file_are_read_like_those_of_a_short_one():
+    rows = "".join(f"{k},{k % 2}\n" for k in range(1000))
+    parsed = parse(f"Survey\n\na,b\ncm,kg\n{rows}Total,500\nMean,0.5\n\nSource: us\n")
+    assert parsed.table.to_dict("list") == {"a": list(range(1000)), "b": [0, 1] * 500}
+    with pytest.raises(TableError, match="Line 1002, which starts with '7', has 3"):
+        parse(f"a,b\n{rows}7,7,7\n{rows}")
+
+
+@pytest.mark.parametrize(("row", "times"), [("{bit},{bit}\n", 16), ("{k}.25,{k}.5\n", 15)])
+def test_a_text_file_needs_a_small_multiple_of_its_size(row, times):
+    data = ("a,b\n" + "".join(row.format(k=10_000 + k, bit=k % 2) for k in range(40_000))).encode()
+    parse("a,b\n1,2\n")  # so that imports are not counted
+    tracemalloc.start()
+    try:
+        parse(data)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < times * len(data) + 2_000_000

@@ -133,9 +133,9 @@ def test_a_row_that_could_be_the_header_is_never_passed_over_in_silence(read):
     assert "If the names are on line 1, give read_table header_line=1" in str(caught[0].message)
 
 
-def test_a_total_row_is_kept_and_reported(read):
-    with pytest.warns(UserWarning, match="Line 5 starts with 'Total'"):
-        assert len(read(CLEAN + "Total,12.25,25630,\n")) == 4
+def test_a_total_row_is_left_out_and_reported(read):
+    with pytest.warns(UserWarning, match="Line 5, with 'Total', was left out"):
+        pd.testing.assert_frame_equal(read(CLEAN + "Total,12.25,25630,\n"), TABLE)
 
 
 def test_a_repeated_name_keeps_both_columns(read):

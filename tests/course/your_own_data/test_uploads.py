@@ -1,5 +1,6 @@
 """From an upload to code that runs, with nothing lost on the way."""
 
+import ast
 import io
 import os
 from pathlib import Path
@@ -209,3 +210,38 @@ def test_it_says_which_values_were_missing_and_offers_to_change_that(workbench, 
     assert "6 rows left out for a missing value: 6 in “sleep” (“-999” in 2, " in bench.notes
     assert "campus = NA" in bench.fitted[0].terms
     bench.run_code()
+
+
+def test_after_a_refusal_it_says_which_table_it_still_shows(workbench, survey):
+    bench = workbench()
+    bench.upload("bad.csv", "")
+    assert bench.chooser.offers[0]["text"] == "The workbench still shows the penguins."
+    bench.upload("mine.csv", survey.to_csv(index=False))
+    assert "still shows" not in str(bench.chooser.offers)
+    bench.type_path("nowhere.csv")
+    assert bench.chooser.offers[0]["text"] == "The workbench still shows “mine.csv”."
+
+
+def test_an_upload_comes_back_from_the_record_with_its_reading_and_choices(workbench, survey):
+    before, after = workbench(), workbench()
+    survey.loc[:2, "hours"] = -999
+    before.upload("mine.csv", survey.to_csv(index=False))
+    before.press("Take as missing")
+    before.set(target="mark", features=["hours", "campus"], prior_scale=3)
+    kept = ast.literal_eval(repr(before.state.scene.to_record(before.params)))
+    assert "student 7" not in repr(kept)
+    after.set(**after.state.scene.from_record(kept))
+    assert (after.readout, after.report.code) == (before.readout, before.report.code)
+    Path("mine.csv").unlink()
+    with pytest.raises(ValueError, match="cannot be brought back.*mine.csv"):
+        after.state.scene.from_record(kept)
+
+
+def test_a_totals_row_is_not_fitted_and_codes_are_labels(workbench, survey):
+    table = survey[["hours", "passed"]].assign(room=[f"{k % 12:03}" for k in range(120)])
+    bench = workbench()
+    bench.upload("mine.csv", table.to_csv(index=False) + "6,Average,\n")
+    bench.set(target="passed", features=["hours", "room"])
+    assert "Logistic regression" in bench.readout and bench.params.data.rows == 120
+    bench.press("Keep as a label")
+    assert bench.params.data.rows == 121

@@ -19,7 +19,7 @@ from .wording import quoted
 MOST_KEPT = 3
 
 
-class Shelf:
+class TableSwitcher:
     """Answers the chooser. A preset, Reset or a new table puts her last settings on a button."""
 
     def __init__(self, explorer: Explorer, progress: Progress) -> None:
@@ -85,6 +85,9 @@ class Shelf:
         source, chooser = self._last.data, self.chooser
         target = state_of(self._explorer).frame().values["target"]
         on_offer = offers.for_table(source, target) if source else []
+        if self._refusal:
+            shown = quoted(source.name) if source else "the penguins"
+            on_offer.insert(0, offers.Offer(f"The workbench still shows {shown}.", {}))
         self._actions = {}
         with chooser.hold_sync():
             chooser.path = _path(source)
