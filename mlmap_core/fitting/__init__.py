@@ -1,1 +1,1 @@
-"""Fitting with diagnosis, and three scikit-learn estimators over it. Only those import it."""
+"""The estimators and `maximize`. docs/reference.md follows one fit through these files."""

@@ -1,31 +1,31 @@
 """Logistic and softmax regression as scikit-learn estimators."""
 
 import warnings
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from mlmap_core.models import logistic, softmax
-from mlmap_core.models.checks import Array, finite
+from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Newton, Optimizer
 from mlmap_core.models.priors import GaussianPrior
-from mlmap_core.numerics.blocks import blocks
+from mlmap_core.numerics.blocks import row_blocks
 
-from .base import LinearModel
-from .fitting import fit
-from .problems import SeparationWarning, convergence_message, separation_message
+from .classifier_fit import fit
+from .estimator import Classifier
+from .fit_warnings import SeparationWarning, convergence_message, separation_message
+from .linear_model import LinearModel
 
 MAX_WEIGHTS = 10_000  # the Hessian then takes 800 MB
 
 
-class Classifier(ClassifierMixin, LinearModel):
+class LinearClassifier(Classifier, LinearModel):
     def __init__(
         self,
         prior: GaussianPrior | None = None,
@@ -36,25 +36,14 @@ class Classifier(ClassifierMixin, LinearModel):
         self.optimizer = optimizer
         self.fit_intercept = fit_intercept
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to features X, shape (n, d), and labels y: whole numbers, strings or booleans.
-
-        A row whose `sample_weight` is 3 counts as three equal rows.
-        """
-        with self._all_or_nothing():
-            self._fit(X, y, sample_weight)
-        return self
-
-    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
+    def _fit(self, X: Array, y: NDArray[Any], counts: Array | None) -> None:
         optimizer = Newton() if self.optimizer is None else self.optimizer
         if not isinstance(optimizer, Optimizer):
             raise ValueError(
                 "optimizer must be Newton(), IRLS(), GradientDescent(learning_rate) or "
                 f"SGD(learning_rate), not {optimizer!r}."
             )
-        X, y, counts = self._training_data(X, y, sample_weight)
-        self.classes_, labels = _encode(y)
-        result = fit(self._objective(X, labels, counts), optimizer)
+        result = fit(self._objective(X, self._encode(y), counts), optimizer)
 
         self._weights, self._stderr = result.weights, result.stderr
         self.coef_, self.intercept_ = self._split(np.atleast_2d(result.weights))
@@ -73,47 +62,29 @@ class Classifier(ClassifierMixin, LinearModel):
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         self._warn_if_redundant(result.constant, result.collinear)
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The most probable label for each row of X. Shape (n,)."""
-        best = self._class_scores(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def predict_proba(self, X: ArrayLike) -> Array:
-        """Each class's probability, in the order of `classes_`. Shape (n, K)."""
-        return softmax.softmax(self._class_scores(X))
-
     def predict_interval(self, X: ArrayLike, mass: float = 0.95) -> tuple[Array, Array]:
         """The lower and upper ends of an interval for each of `predict_proba`. Each is (n, K).
 
         It is a Gaussian interval for the log-odds of a class against all the others.
         """
-        spread, design = self._known_spread(), self._design(self._features(X, reset=False))
-        weights, stderrs = self._weights, self._stderrs_for("mass", mass)
-        if weights.ndim == 1:  # the first class scores zero
-            weights, spread = np.stack([0 * weights, weights]), np.stack([0 * spread, spread])
-        ends = np.empty((2, len(design), len(weights)))
-        for rows in blocks(len(design), spread[:, 0].size):
-            scores, score_spreads = design[rows] @ weights.T, design[rows] @ spread
-            for k in range(len(weights)):
-                rivals = np.where(np.arange(len(weights)) == k, -np.inf, scores)
-                log_odds = scores[:, k] - np.logaddexp.reduce(rivals, axis=1)
-                of_rivals = np.einsum("nk,knr->nr", softmax.softmax(rivals), score_spreads)
-                reach = stderrs * np.linalg.norm(score_spreads[k] - of_rivals, axis=1)
-                ends[:, rows, k] = logistic.sigmoid([log_odds - reach, log_odds + reach])
-        return ends[0], ends[1]
-
-    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share of rows whose label is predicted correctly."""
-        return super().score(X, _typed(y), sample_weight)
+        spread, design = self._known_spread(), self._design(X)
+        scores, stderrs = self._class_scores(X), self._stderrs_for("mass", mass)
+        if spread.ndim == 2:  # the first class scores zero
+            spread = np.stack([0 * spread, spread])
+        parts = [_log_odds(design[rows], scores[rows], spread) for rows in row_blocks(len(design))]
+        centre, sd = np.concatenate(parts, axis=1)
+        return logistic.sigmoid(centre - stderrs * sd), logistic.sigmoid(centre + stderrs * sd)
 
     def _class_scores(self, X: ArrayLike) -> Array:
-        return self._scores(X)
+        scores = self._design(X)[:, int(self.fit_intercept) :] @ self.coef_.T + self.intercept_
+        # In logistic regression the first class scores zero.
+        return scores if self._weights.ndim == 2 else np.pad(scores, ((0, 0), (1, 0)))
 
     def _objective(self, X: Array, labels: NDArray[np.intp], counts: Array | None) -> Objective:
         raise NotImplementedError
 
 
-class LogisticRegression(Classifier):
+class LogisticRegression(LinearClassifier):
     """P(second class | x) = g(wᵀx + b), fitted by maximum likelihood, or by MAP with a prior.
 
     Parameters
@@ -136,9 +107,6 @@ class LogisticRegression(Classifier):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _class_scores(self, X: ArrayLike) -> Array:
-        return np.pad(self._scores(X), ((0, 0), (1, 0)))  # the first class scores zero
-
     def _objective(self, X: Array, labels: NDArray[np.intp], counts: Array | None) -> Objective:
         if len(self.classes_) > 2:
             raise ValueError(
@@ -150,7 +118,7 @@ class LogisticRegression(Classifier):
         )
 
 
-class SoftmaxRegression(Classifier):
+class SoftmaxRegression(LinearClassifier):
     """P(class | x) = softmax(Wx + b), fitted by maximum likelihood, or by MAP with a prior.
 
     `summary()` is relative to the first class, and indexed by class and term.
@@ -199,27 +167,24 @@ class SoftmaxRegression(Classifier):
         return softmax.objective(X, labels, self.prior, intercept=self.fit_intercept, counts=counts)
 
 
-def _typed(y: ArrayLike) -> NDArray[Any]:
-    """A column that once had gaps holds its numbers or booleans as objects: restore their type."""
-    y = np.asarray(y)
-    return pd.Series(y.ravel()).infer_objects().to_numpy() if y.dtype == object else y
+def _log_odds(X: Array, scores: Array, spread: Array) -> tuple[Array, Array]:
+    """Each class's log-odds against the rest, and its standard error. Both are (n, K).
 
+    Those of class k change by (dzₖ − ΣⱼPⱼdzⱼ) / (1 − Pₖ), so one sum serves all the classes.
+    """
+    flat = spread.reshape(-1, spread.shape[-1])
+    own = np.sum((X @ np.linalg.qr(spread.mT, mode="r").mT) ** 2, axis=2).T
 
-def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """The sorted classes, and each label's position among them."""
-    y = _typed(y)
-    if y.dtype.kind == "f":
-        finite("y", y)
-    try:
-        classes, labels = np.unique(y, return_inverse=True)
-    except TypeError:
-        raise ValueError("The labels in y mix text with numbers. Make them all one kind.") from None
-    if classes.dtype.kind == "f" and (classes % 1).any():
-        raise ValueError(
-            "Unknown label type: y is continuous, not a set of classes. Use LinearRegression."
-        )
-    if len(classes) < 2:
-        raise ValueError(
-            f"y has only one class, {classes.tolist()[0]!r}, and at least two are needed."
-        )
-    return classes, labels
+    def sd_against(shares: Array) -> Array:
+        mean = (shares[:, :, None] * X[:, None]).reshape(len(X), -1) @ flat
+        shared = np.einsum("nkp,np->nk", (mean @ flat.T).reshape(*shares.shape, -1), X)
+        return np.sqrt(np.abs(own - 2 * shared + np.sum(mean**2, axis=1, keepdims=True)))
+
+    # For the likeliest class 1 − P may round to 0, so it meets its rivals directly.
+    best = np.arange(len(spread)) == scores.argmax(axis=1, keepdims=True)
+    P, rivals = softmax.softmax(scores), np.where(best, -np.inf, scores)
+    rest = np.where(best, 1, 1 - P)
+    all_rivals = np.logaddexp.reduce(rivals, axis=1, keepdims=True)
+    everyone = np.logaddexp(all_rivals, scores.max(axis=1, keepdims=True))
+    centre = scores - np.where(best, all_rivals, everyone + np.log(rest))
+    return centre, np.where(best, sd_against(softmax.softmax(rivals)), sd_against(P) / rest)

@@ -1,7 +1,6 @@
 """Linear regression as a scikit-learn estimator: least squares, ridge or lasso, by its prior."""
 
 import warnings
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,9 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 from mlmap_core.models.checks import Array, finite
 from mlmap_core.models.priors import GaussianPrior, LaplacePrior
 
-from .base import LinearModel
-from .linear_fitting import fit_linear
-from .problems import CollinearityWarning, lasso_tie_message
+from .fit_warnings import CollinearityWarning, lasso_tie_message
+from .linear_fit import fit_linear
+from .linear_model import LinearModel
 
 
 class LinearRegression(RegressorMixin, LinearModel):
@@ -44,17 +43,7 @@ class LinearRegression(RegressorMixin, LinearModel):
         self.noise_sd = noise_sd
         self.fit_intercept = fit_intercept
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to features X, shape (n, d), and targets y, shape (n,).
-
-        A row whose `sample_weight` is 3 counts as three equal rows.
-        """
-        with self._all_or_nothing():
-            self._fit(X, y, sample_weight)
-        return self
-
-    def _fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> None:
-        X, y, counts = self._training_data(X, y, sample_weight)
+    def _fit(self, X: Array, y: Array, counts: Array | None) -> None:
         y = finite("y", y)
         result = fit_linear(
             X, y, self.prior, noise_sd=self.noise_sd, intercept=self.fit_intercept, counts=counts
@@ -85,7 +74,7 @@ class LinearRegression(RegressorMixin, LinearModel):
 
     def predict(self, X: ArrayLike) -> Array:
         """The mean of y at each row of X. Shape (n,)."""
-        return self._scores(X)
+        return self._design(X)[:, int(self.fit_intercept) :] @ self.coef_ + self.intercept_
 
     def predict_interval(
         self, X: ArrayLike, mass: float = 0.95, *, noise: bool = True
@@ -94,7 +83,7 @@ class LinearRegression(RegressorMixin, LinearModel):
 
         With `noise=False` the interval is for the mean of y: the fitted line itself.
         """
-        spread, design = self._known_spread(), self._design(self._features(X, reset=False))
+        spread, design = self._known_spread(), self._design(X)
         centre, line_sd = design @ self._weights, np.linalg.norm(design @ spread, axis=1)
         sd = np.hypot(line_sd, self._residual_sd) if noise else line_sd
         reach = self._stderrs_for("mass", mass) * sd

@@ -4,7 +4,7 @@ It does not if some direction of the weights raises a point's own score against 
 and lowers none: the likelihood then improves along it for ever. The separation is complete if
 every point gains, and quasi-complete if some stay level.
 
-Everything here works in the coordinates of `scaling.whiten`.
+Everything here works in the coordinates of `whitening.whiten`.
 """
 
 import numpy as np
@@ -13,16 +13,12 @@ from numpy.typing import NDArray
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 
-from .curvature import Curvature
-
 Labels = NDArray[np.intp]
 TIE = 1e-11  # margins closer to zero than this, relative to a point's size, count as level
 
 
-def classes_are_separated(objective: Objective, w: Array, curvature: Curvature) -> bool:
-    """Decide as cheaply as possible, given weights near the end of a fit and H there."""
-    if _overlap_is_certain(objective, w, curvature):
-        return False
+def classes_are_separated(objective: Objective, w: Array) -> bool:
+    """Decide as cheaply as possible, given weights near the end of a fit."""
     Z = objective.X * np.sqrt(len(objective.X))
     if w.ndim == 1:
         labels, W = objective.y.astype(np.intp), np.stack([np.zeros_like(w), w])
@@ -32,20 +28,6 @@ def classes_are_separated(objective: Objective, w: Array, curvature: Curvature) 
     if (margins > TIE).all():
         return True
     return _linear_program_separates(Z, labels, margins)
-
-
-def _overlap_is_certain(objective: Objective, w: Array, curvature: Curvature) -> bool:
-    """A proof of overlap, for the price of one Newton step.
-
-    No separating direction exists if the (point, rival) pairs balance under positive weights.
-    The fitted probabilities of the rivals balance them up to ∇J, and the Newton step's linear
-    correction balances them exactly. They stay positive if the step moves no score against
-    another by 1 or more.
-    """
-    if (curvature.sizes < 1e-10 * curvature.unit).any():  # too flat to trust the step
-        return False
-    change = curvature.solve(objective.gradient(w)) @ objective.X.T
-    return bool(np.abs(change).max() < 0.25)
 
 
 def _margins(W: Array, Z: Array, labels: Labels) -> Array:

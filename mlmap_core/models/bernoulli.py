@@ -4,29 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincinv, betaln, xlog1py, xlogy
 
 from mlmap_core.numerics.large_counts import with_digits_restored
 from mlmap_core.numerics.quantiles import beta_with_tails
+from mlmap_core.numerics.special import log_gamma, xlogy
 
-from .checks import (
-    Array,
-    Seed,
-    equal_tails,
-    finite,
-    generator,
-    non_negative,
-    numeric,
-    positive,
-    probability,
-)
+from . import checks
+from .checks import Array, Seed
 
 
 def log_likelihood(mu: ArrayLike, heads: float, tails: float) -> Array:
     """ℓ(μ) = N₁ log μ + N₀ log(1 − μ), for one μ or an array. 0 log 0 counts as 0."""
     _check_counts(heads, tails)
-    mu = probability("mu", mu)
-    return xlogy(heads, mu) + xlog1py(tails, -mu)
+    mu = checks.probability("mu", mu)
+    return xlogy(heads, mu) + xlogy(tails, -mu, np.log1p)
 
 
 def bernoulli_mle(heads: float, tails: float) -> float:
@@ -50,27 +41,26 @@ class Beta:
     beta: float
 
     def __post_init__(self) -> None:
-        positive("alpha", self.alpha)
-        positive("beta", self.beta)
+        checks.positive("alpha", self.alpha)
+        checks.positive("beta", self.beta)
 
     @classmethod
     def from_interval(cls, low: float, high: float, mass: float = 0.95) -> "Beta":
         """The Beta that puts `mass` between `low` and `high`, and equal tails on either side."""
-        if not 0 < finite("low", low, ndim=0) < finite("high", high, ndim=0) < 1:
+        if not 0 < checks.finite("low", low, ndim=0) < checks.finite("high", high, ndim=0) < 1:
             raise ValueError(f"The ends must have 0 < low < high < 1, but are {low} and {high}.")
-        if not 0 < (tail := equal_tails("mass", mass)[0]) < 0.5:
+        if not 0 < (tail := checks.equal_tails("mass", mass)[0]) < 0.5:
             raise ValueError(f"mass must be more than 0 and less than 1, but got {mass}.")
         return cls(*beta_with_tails(low, high, tail))
 
     def log_density(self, mu: ArrayLike) -> Array:
         """(α − 1) log μ + (β − 1) log(1 − μ) − log B(α, β), and −∞ outside [0, 1]."""
-        mu = finite("mu", mu)
-        log_shape = xlogy(self.alpha - 1, mu) + xlog1py(self.beta - 1, -mu)
-        outside = (mu < 0) | (mu > 1)
-        log_density = np.where(outside, -np.inf, log_shape - betaln(self.alpha, self.beta))
-        both_sides = np.stack([mu, 1 - mu], axis=-1)
+        mu = checks.finite("mu", mu)
+        log_shape = xlogy(self.alpha - 1, mu) + xlogy(self.beta - 1, -mu, np.log1p)
         shapes = np.array([self.alpha, self.beta], float)
-        return with_digits_restored(log_density, both_sides, shapes)[()]
+        log_area = log_gamma(shapes).sum() - log_gamma(shapes.sum())
+        log_density = np.where((mu < 0) | (mu > 1), -np.inf, log_shape - log_area)
+        return with_digits_restored(log_density, np.stack([mu, 1 - mu], axis=-1), shapes)[()]
 
     def pdf(self, mu: ArrayLike) -> Array:
         """The density at μ: zero outside [0, 1], infinite at 0 if α < 1 and at 1 if β < 1."""
@@ -78,7 +68,9 @@ class Beta:
 
     def cdf(self, mu: ArrayLike) -> Array:
         """The probability of a value of μ or less."""
-        return betainc(self.alpha, self.beta, np.clip(numeric("mu", mu), 0, 1))
+        from scipy.special import betainc
+
+        return betainc(self.alpha, self.beta, np.clip(checks.numeric("mu", mu), 0, 1))
 
     @property
     def mean(self) -> float:
@@ -104,12 +96,14 @@ class Beta:
 
     def interval(self, mass: float = 0.95) -> tuple[float, float]:
         """The central interval that holds `mass`, leaving equal tails on either side."""
-        low, high = betaincinv(self.alpha, self.beta, equal_tails("mass", mass))
+        from scipy.special import betaincinv
+
+        low, high = betaincinv(self.alpha, self.beta, checks.equal_tails("mass", mass))
         return float(low), float(high)
 
     def sample(self, size: int, seed: Seed = None) -> Array:
         """Independent draws of μ. The same `seed` gives the same draws."""
-        return generator(size, seed).beta(self.alpha, self.beta, size)
+        return checks.generator(size, seed).beta(self.alpha, self.beta, size)
 
     def update(self, heads: float, tails: float) -> "Beta":
         """The posterior after these tosses: Beta(α + N₁, β + N₀)."""
@@ -118,5 +112,5 @@ class Beta:
 
 
 def _check_counts(heads: float, tails: float) -> None:
-    non_negative("heads", heads)
-    non_negative("tails", tails)
+    checks.non_negative("heads", heads)
+    checks.non_negative("tails", tails)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, xlogy
 
 from mlmap_core.numerics.large_counts import with_digits_restored
+from mlmap_core.numerics.special import log_gamma, xlogy
 
 from .checks import Array, finite, non_negative, positive
 
@@ -49,7 +49,7 @@ class Dirichlet:
         # Where one factor is zero and another infinite there is no limit; the zero wins.
         vanishes = ((p < 0) | (log_factors == -np.inf)).any(axis=-1, keepdims=True)
         log_shape = np.where(vanishes, -np.inf, log_factors).sum(axis=-1)
-        log_density = log_shape + gammaln(alpha.sum()) - gammaln(alpha).sum()
+        log_density = log_shape + log_gamma(alpha.sum()) - log_gamma(alpha).sum()
         return np.exp(with_digits_restored(log_density, p, alpha))
 
     @property

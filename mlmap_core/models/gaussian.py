@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri
 
 from .checks import Array, Seed, equal_tails, finite, generator, numeric, positive
 
@@ -50,6 +49,8 @@ class Gaussian:
 
     def cdf(self, x: ArrayLike) -> Array:
         """The probability of a value of x or less."""
+        from scipy.special import ndtr
+
         return ndtr((numeric("x", x) - self.mean) / self.sd)
 
     @property
@@ -59,6 +60,8 @@ class Gaussian:
 
     def interval(self, mass: float = 0.95) -> tuple[float, float]:
         """The central interval that holds `mass`, leaving equal tails on either side."""
+        from scipy.special import ndtri
+
         low, high = self.mean + self.sd * ndtri(equal_tails("mass", mass))
         return float(low), float(high)
 

@@ -6,7 +6,6 @@ With grouped data, row i stands for `counts[i]` equal points.
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from .checks import Array, probability
 from .objective import Objective
@@ -14,13 +13,16 @@ from .priors import GaussianPrior
 
 
 def sigmoid(z: ArrayLike) -> Array:
-    """g(z) = 1 / (1 + e⁻ᶻ): from log-odds to probability. It never overflows."""
-    return special.expit(z)
+    """g(z) = 1 / (1 + e⁻ᶻ): from log-odds to probability."""
+    with np.errstate(over="ignore"):  # e⁻ᶻ may be infinite, and then g is 0, as it should be
+        return 1 / (1 + np.exp(np.negative(z, dtype=float)))
 
 
 def logit(p: ArrayLike) -> Array:
     """log(p / (1 − p)): from probability to log-odds, the inverse of the sigmoid."""
-    return special.logit(probability("p", p))
+    p = probability("p", p)
+    with np.errstate(divide="ignore"):
+        return np.log(p / (1 - p))
 
 
 def loss(w: Array, X: Array, y: Array, counts: Array | float = 1) -> Array:

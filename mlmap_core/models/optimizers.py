@@ -1,9 +1,10 @@
-"""Four ways down to the minimum of J. Each `_steps` yields weights until it has converged."""
+"""Four ways down to the minimum of J. Each `steps` yields weights until it has converged."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +15,15 @@ from mlmap_core.numerics.solving import solve_semidefinite
 from .checks import Array, finite, positive, whole_number
 from .linear import least_squares
 from .objective import Objective
-from .paths import Path
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """Every iterate from the start on, intercept first, and J at each. All are finite."""
+
+    weights: Array  # (steps + 1, p), or (steps + 1, K, p) for softmax
+    losses: Array  # (steps + 1,)
+    stop_reason: Literal["converged", "max_steps", "diverged", "separated"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +36,7 @@ class Optimizer(ABC):
     def __post_init__(self) -> None:
         whole_number("max_steps", self.max_steps, at_least=1)
 
-    def _first_weights(self, shape: tuple[int, ...]) -> Array:
+    def first_weights(self, shape: tuple[int, ...]) -> Array:
         start = np.zeros(shape) if self.start is None else finite("start", self.start)
         if start.shape != shape:
             raise ValueError(
@@ -37,20 +46,20 @@ class Optimizer(ABC):
         return start
 
     @abstractmethod
-    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]: ...
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]: ...
 
 
 def minimize(objective: Objective, optimizer: Optimizer) -> Path:
     """Run the optimizer from its start, and record every step.
 
     On separated classes J flattens out, which looks like convergence from here.
-    `estimators.fitting.fit` tells the two apart.
+    `fitting.classifier_fit.fit` tells the two apart.
     """
-    start = optimizer._first_weights(objective.shape)
+    start = optimizer.first_weights(objective.shape)
     weights = [start]
     with np.errstate(over="ignore", invalid="ignore"):
         # Asking for one step too many tells a run that converged from one that ran out.
-        for w in islice(optimizer._steps(objective, start), optimizer.max_steps + 1):
+        for w in islice(optimizer.steps(objective, start), optimizer.max_steps + 1):
             weights.append(w)
             if stopping.overflows(w):
                 break
@@ -69,7 +78,7 @@ class GradientDescent(Optimizer):
         super().__post_init__()
         positive("learning_rate", self.learning_rate)
 
-    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]:
         n = objective.n
         rate, flat = self.learning_rate / n, 1e-8 * np.sqrt(n) * objective.scale
         while True:
@@ -100,7 +109,7 @@ class SGD(Optimizer):
         whole_number("batch_size", self.batch_size, at_least=1)
         whole_number("seed", self.seed, at_least=0)
 
-    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]:
         n, rows = objective.n, len(objective.X)
         random = np.random.default_rng(self.seed)
         queue, size = random.permutation(rows), min(self.batch_size, rows)
@@ -118,7 +127,7 @@ class Newton(Optimizer):
 
     damped: bool = True
 
-    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]:
         while True:
             gradient = objective.gradient(w)
             step = newton_step(objective, w, gradient, objective.hessian(w))
@@ -135,7 +144,7 @@ class Newton(Optimizer):
 class IRLS(Optimizer):
     """Iteratively reweighted least squares: undamped Newton, as one weighted regression a step."""
 
-    def _steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]:
         if objective.working_data is None:
             raise ValueError(
                 "IRLS is not offered for softmax regression, where each point would need a "

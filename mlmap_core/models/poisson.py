@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammainc, gammaincinv
 
 from mlmap_core.numerics.large_counts import gamma_log_density
 
@@ -37,6 +36,8 @@ class Gamma:
 
     def cdf(self, mu: ArrayLike) -> Array:
         """The probability of a value of μ or less."""
+        from scipy.special import gammainc
+
         return gammainc(self.alpha, self.beta * np.maximum(numeric("mu", mu), 0))
 
     @property
@@ -51,6 +52,8 @@ class Gamma:
 
     def interval(self, mass: float = 0.95) -> tuple[float, float]:
         """The central interval that holds `mass`, leaving equal tails on either side."""
+        from scipy.special import gammaincinv
+
         low, high = gammaincinv(self.alpha, equal_tails("mass", mass)) / self.beta
         return float(low), float(high)
 

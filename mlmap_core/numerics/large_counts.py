@@ -5,9 +5,9 @@ as a ratio of Gamma densities lets Stirling's series cancel those terms exactly.
 """
 
 import numpy as np
-from scipy.special import gammaln, xlog1py, xlogy
 
 from . import Array
+from .special import log_gamma, xlogy
 
 LARGE = 1e5
 
@@ -25,7 +25,8 @@ def with_digits_restored(log_density: Array, p: Array, alpha: Array) -> Array:
 
 def gamma_log_density(x: Array, shape: Array) -> Array:
     """log(x^(shape−1) e⁻ˣ / Γ(shape))"""
-    plain = xlogy(shape - 1, x) - x - gammaln(shape)
+    plain = xlogy(shape - 1, x) - x - log_gamma(shape)
     excess = (x - shape) / shape
     at_shape = -0.5 * np.log(2 * np.pi * shape) - 1 / (12 * shape)
-    return np.where(shape < 1000, plain, at_shape + xlog1py(shape - 1, excess) - shape * excess)
+    precise = at_shape + xlogy(shape - 1, excess, np.log1p) - shape * excess
+    return np.where(shape < 1000, plain, precise)

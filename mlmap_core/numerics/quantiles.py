@@ -1,12 +1,12 @@
 """From two quantiles of a Beta distribution back to α and β, for which there is no formula."""
 
 import numpy as np
-from scipy.special import betainc, btdtrib
 
 
 def beta_with_tails(low: float, high: float, tail: float) -> tuple[float, float]:
     """The α and β that leave probability `tail` below `low`, and the same above `high`."""
-    from scipy.optimize import brentq  # slow to import, and most lessons never get here
+    from scipy.optimize import brentq
+    from scipy.special import betainc, btdtrib
 
     def beta_for(alpha: float) -> float:
         return float(btdtrib(alpha, tail, low))

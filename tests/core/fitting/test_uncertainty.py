@@ -177,3 +177,30 @@ def test_mistakes_are_named(model):
     ):
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+@pytest.mark.parametrize("classes", [2, 3, 12])
+def test_softmax_intervals_are_the_delta_method_class_by_class(classes):
+    fitted = mm.SoftmaxRegression(mm.GaussianPrior(2)).fit(X, np.arange(90) % classes)
+    points = np.r_[DESIGN[:3], [[1, 300, -200]]]
+    weights, ends = fitted.summary().estimate.to_numpy(), fitted.predict_interval(points[:, 1:])
+    for i, x in enumerate(points):
+        scores = np.r_[0, weights.reshape(-1, 3) @ x]
+        for k, own in enumerate(np.eye(classes)):
+            rivals = np.where(own, -np.inf, scores)
+            slope = np.kron((own - special.softmax(rivals))[1:], x)
+            reach = stats.norm.ppf([0.025, 0.975]) * np.sqrt(slope @ fitted.covariance_ @ slope)
+            expected = special.expit(scores[k] - special.logsumexp(rivals) + reach)
+            assert_allclose([end[i, k] for end in ends], expected, rtol=1e-7)
+
+
+@every_model
+def test_sample_weights_that_sum_to_one_are_named(model):
+    fitted = model().fit(X, TARGETS[model], np.full(90, 1 / 90))
+    assert_allclose(fitted.coef_, model().fit(X, TARGETS[model]).coef_, rtol=1e-6)
+    with pytest.warns(UserWarning, match="sample_weight.*sums to 1,.*multiply") as caught:
+        fitted.summary()
+    assert caught[0].filename == __file__
+    if model is mm.LinearRegression:
+        with pytest.raises(ValueError, match="sample_weight.*sums to 1,"):
+            fitted.predict_interval(X)

@@ -4,17 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlmap_core.models import logistic, softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import IRLS, Newton, Optimizer, minimize
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import IRLS, Newton, Optimizer, Path, minimize
 
-from .curvature import Curvature
-from .scaling import Basis, has_intercept, whiten
 from .separation import classes_are_separated
-from .whitened import Whitened
+from .whitening import Basis, Whitened, has_intercept, whiten
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +25,7 @@ class Fit:
     rank: int  # how many weights the data and the prior tell apart
     log_likelihood: float
     path: Path
-    constant: tuple[int, ...]  # columns of X, as in `scaling.Basis`
+    constant: tuple[int, ...]  # columns of X, as in `whitening.Basis`
     collinear: tuple[int, ...]
 
     @property
@@ -86,6 +84,32 @@ def fit(
 
 
 @dataclass(frozen=True, eq=False)
+class Curvature:
+    """The eigenvalues and eigenvectors (columns) of H, in the coordinates of `whiten`."""
+
+    sizes: Array
+    directions: Array
+    unit: float  # the mean count of a row, which the sizes are to be judged against
+
+    @classmethod
+    def at(cls, objective: Objective, w: Array) -> "Curvature":
+        H, unit = objective.hessian(w), objective.n / len(objective.X)
+        if w.ndim == 2:
+            # Shifting all of softmax's rows is flat by design. Curving that direction changes
+            # no difference between classes, and leaves only the flatness that means something.
+            K, p = w.shape
+            H += np.kron(np.full((K, K), unit / K), np.eye(p))
+        return cls(*np.linalg.eigh(H), unit)
+
+    def spread(self, terms: Array, flat_below: float = 0) -> tuple[Array, NDArray[np.bool_]]:
+        """A with AAᵀ = TH⁻¹Tᵀ for the rows T of `terms`, and which rows follow a flat direction."""
+        along = terms @ self.directions
+        flat = self.sizes <= flat_below * self.unit
+        unbounded = np.sum(along[:, flat] ** 2, axis=1) > 1e-8 * np.sum(along**2, axis=1)
+        return along / np.sqrt(np.where(flat, np.inf, self.sizes)), unbounded
+
+
+@dataclass(frozen=True, eq=False)
 class _Run:
     path: Path  # in the user's units
     scaled: Whitened
@@ -104,7 +128,7 @@ def _run(
 ) -> _Run:
     scaled = Whitened(objective, basis, on_step)
     if isinstance(optimizer, Newton | IRLS):
-        start = optimizer._first_weights(objective.shape)
+        start = optimizer.first_weights(objective.shape)
         path = minimize(scaled, replace(optimizer, start=start @ basis.from_user.T))
         v, weights = path.weights[-1], path.weights @ basis.to_user.T
         weights[0] = start
@@ -124,11 +148,27 @@ def _is_separated(optimizer: Optimizer, objective: Objective, run: _Run) -> bool
         shares = objective.y.mean(axis=0)
         missing = bool(np.any((shares == 0) | (shares == 1)))
         return missing and has_intercept(objective.X, objective.penalty)
-    if run.path.stop_reason == "converged" and isinstance(optimizer, Newton | IRLS):
-        return classes_are_separated(run.scaled, run.v, run.curvature)
-    # Separation is a fact about the data, and is best judged from near the optimum.
-    best = minimize(run.scaled, Newton()).weights[-1]
-    return classes_are_separated(run.scaled, best, Curvature.at(run.scaled, best))
+    scaled, v, curvature = run.scaled, run.v, run.curvature
+    if run.path.stop_reason != "converged" or not isinstance(optimizer, Newton | IRLS):
+        # Separation is a fact about the data, and is best judged from near the optimum.
+        v = minimize(scaled, Newton()).weights[-1]
+        curvature = Curvature.at(scaled, v)
+    return not _overlap_is_certain(scaled, v, curvature) and classes_are_separated(scaled, v)
+
+
+def _overlap_is_certain(objective: Objective, w: Array, curvature: Curvature) -> bool:
+    """A proof of overlap, for the price of one Newton step.
+
+    No separating direction exists if the (point, rival) pairs balance under positive weights.
+    The fitted probabilities of the rivals balance them up to ∇J, and the Newton step's linear
+    correction balances them exactly. They stay positive if the step moves no score against
+    another by 1 or more.
+    """
+    if (curvature.sizes < 1e-10 * curvature.unit).any():  # too flat to trust the step
+        return False
+    along = objective.gradient(w).ravel() @ curvature.directions
+    step = (curvature.directions @ (along / curvature.sizes)).reshape(w.shape)
+    return bool(np.abs(step @ objective.X.T).max() < 0.25)
 
 
 def _say_of_each_point(objective: Objective, w: Array) -> Array:

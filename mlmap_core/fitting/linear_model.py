@@ -1,29 +1,21 @@
-"""What the three estimators share: reading X and y, naming the terms, and saying how sure."""
+"""What the three regressions share: a table of their weights, and how sure these are."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtrit
-from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from mlmap_core.models.checks import Array, Seed, equal_tails, generator
-from mlmap_core.models.objective import with_ones
 from mlmap_core.models.priors import GaussianPrior
 
-from .inputs import counts_of, explain_flat, name_text_column
-from .problems import CollinearityWarning, collinearity_message
-
-LARGEST = 1e150  # beyond this, squares overflow
+from .estimator import Estimator
+from .fit_warnings import CollinearityWarning, collinearity_message, counts_message
 
 
-class LinearModel(BaseEstimator):
-    fit_intercept: bool
+class LinearModel(Estimator):
     coef_: Array
     intercept_: Any
     _weights: Array  # the intercept first, if there is one
@@ -37,6 +29,8 @@ class LinearModel(BaseEstimator):
         `interval=0.95` adds the `lower` and `upper` ends of 95% intervals.
         """
         check_is_fitted(self)
+        if self._total_weight and (self._freedom <= 0 or np.isclose(self._total_weight, 1)):
+            warnings.warn(counts_message(self._total_weight), stacklevel=2)
         (index, estimate), stderr = self._summary_rows(), self._stderr.ravel()
         table = pd.DataFrame({"estimate": estimate, "stderr": stderr}, index=index)
         if interval is None:
@@ -74,6 +68,8 @@ class LinearModel(BaseEstimator):
     def _known_spread(self) -> Array:
         """The spread, with a row for each of `_weights`. Raises if there is none to give."""
         check_is_fitted(self)
+        if self._total_weight and self._freedom <= 0:
+            raise ValueError(counts_message(self._total_weight))
         if np.isinf(self._stderr).any():
             cause = "the classes are separated, so the data do not bound the weights"
         elif np.isnan(self._stderr).any():
@@ -97,69 +93,6 @@ class LinearModel(BaseEstimator):
     def _by_weight(self, spread: Array) -> Array:
         """From a row for each row of `summary` to a row for each of `_weights`."""
         return spread
-
-    @contextmanager
-    def _all_or_nothing(self) -> Iterator[None]:
-        """A fit that fails, or is interrupted, leaves the previous one whole."""
-        before = dict(self.__dict__)
-        try:
-            yield
-        except BaseException:
-            self.__dict__ = before
-            raise
-
-    def _training_data(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-    ) -> tuple[Array, NDArray[Any], Array | None]:
-        """The design matrix, y as a flat array, and the counts. Rows that count 0 are left out."""
-        name = type(self).__name__
-        if y is None:
-            raise ValueError(f"{name} requires y to be passed, but the target y is None.")
-        if self.fit_intercept not in (True, False):
-            raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}.")
-        features = self._features(X, reset=True)
-        values = y if isinstance(y, np.ndarray | pd.Series) else np.asarray(y, dtype=object)
-        if (missing := np.count_nonzero(pd.isna(values))) > 0:
-            raise ValueError(f"y is missing (NaN) in {missing} of its rows. Drop those rows.")
-        target = column_or_1d(y, warn=True)
-        if len(features) != len(target):
-            raise ValueError(
-                f"X and y differ in length: X has {len(features)} rows, but y has {len(target)}."
-            )
-        self._terms = ["intercept"] * bool(self.fit_intercept) + self._column_names(X)
-        if sample_weight is None:
-            return self._design(features), target, None
-        counts = counts_of(sample_weight, len(features))
-        kept = counts > 0
-        return self._design(features[kept]), target[kept], counts[kept]
-
-    def _design(self, features: Array) -> Array:
-        return with_ones(features) if self.fit_intercept else features
-
-    def _features(self, X: ArrayLike, reset: bool) -> Array:
-        try:
-            features = validate_data(self, X, reset=reset, dtype=float, ensure_all_finite=False)
-        except (TypeError, ValueError):
-            explain_flat(X, None if reset else self.n_features_in_)
-            name_text_column(X)
-            raise
-        if not -LARGEST < features.min() <= features.max() < LARGEST:
-            row, column = np.argwhere(~(np.abs(features) < LARGEST))[0]
-            value = features[row, column]
-            cause = "a missing value (NaN)" if np.isnan(value) else f"{value:g}, which is too large"
-            raise ValueError(
-                f"Column '{self._column_names(X)[column]}' of X contains {cause}, first at "
-                f"position {row}. Drop those rows, or fill them in."
-            )
-        return features
-
-    def _column_names(self, X: ArrayLike) -> list[str]:
-        unnamed = [f"x{j}" for j in range(self.n_features_in_)]
-        return [str(name) for name in getattr(X, "columns", unnamed)]
-
-    def _scores(self, X: ArrayLike) -> Array:
-        check_is_fitted(self)
-        return self._features(X, reset=False) @ self.coef_.T + self.intercept_
 
     def _split(self, weights: Array) -> tuple[Array, Array]:
         """(coef, intercept), from weights that start with the intercept if there is one."""

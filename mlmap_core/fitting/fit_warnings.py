@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, Optimizer
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, Optimizer, Path
 
 
 class SeparationWarning(UserWarning):
@@ -15,7 +14,7 @@ class CollinearityWarning(UserWarning):
 
 
 def separation_message(runaway: Sequence[str]) -> str:
-    culprits = f" Not bounded by the data: {_listed(runaway)}." if runaway else ""
+    culprits = f" Not bounded by the data: {listed(runaway)}." if runaway else ""
     return (
         "The classes are separated, so no finite MLE exists: the likelihood keeps rising as "
         f"the weights grow, and those returned are only where the optimizer stopped.{culprits} "
@@ -26,9 +25,9 @@ def separation_message(runaway: Sequence[str]) -> str:
 def collinearity_message(constant: Sequence[str], collinear: Sequence[str]) -> str:
     causes = []
     if constant:
-        causes.append(f"{_listed(constant)} {'is' if len(constant) == 1 else 'are'} constant")
+        causes.append(f"{listed(constant)} {'is' if len(constant) == 1 else 'are'} constant")
     if collinear:
-        causes.append(f"{_listed(collinear)} are collinear (one follows from the others)")
+        causes.append(f"{listed(collinear)} are collinear (one follows from the others)")
     return (
         f"The weights are not unique, because {', and '.join(causes)}. Of those that fit equally "
         "well, the smallest were taken. Drop the redundant columns, or pass "
@@ -38,8 +37,15 @@ def collinearity_message(constant: Sequence[str], collinear: Sequence[str]) -> s
 
 def lasso_tie_message(collinear: Sequence[str]) -> str:
     return (
-        f"The lasso's weights may not be unique, because {_listed(collinear)} are collinear. "
+        f"The lasso's weights may not be unique, because {listed(collinear)} are collinear. "
         "Drop the redundant columns, or pass prior=GaussianPrior(scale)."
+    )
+
+
+def counts_message(total: float) -> str:
+    return (
+        f"sample_weight counts equal rows, and it sums to {total:g}, so the fit has too few points "
+        "to say how sure it is. If the weights are shares, multiply them by the number of points."
     )
 
 
@@ -60,6 +66,6 @@ def convergence_message(optimizer: Optimizer, path: Path) -> str:
     return f"{name} did not converge within max_steps={steps}. {advice}"
 
 
-def _listed(names: Sequence[str], at_most: int = 20) -> str:
+def listed(names: Sequence[str], at_most: int = 20) -> str:
     shown = ", ".join(f"'{name}'" for name in names[:at_most])
     return shown if len(names) <= at_most else f"{shown} and {len(names) - at_most} more"

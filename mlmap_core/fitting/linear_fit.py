@@ -9,7 +9,7 @@ from mlmap_core.models.checks import Array, positive
 from mlmap_core.models.lasso import coordinate_descent
 from mlmap_core.models.priors import GaussianPrior, LaplacePrior
 
-from .scaling import ROUNDING, whiten
+from .whitening import ROUNDING, whiten
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class LinearFit:
     noise_sd: float  # the σ in force: 0 if it was to be estimated, and the fit is exact
     rss: float
     rank: int
-    constant: tuple[int, ...] = ()  # columns of X, as in `scaling.Basis`
+    constant: tuple[int, ...] = ()  # columns of X, as in `whitening.Basis`
     collinear: tuple[int, ...] = ()  # for the lasso, those that can trade weight
     converged: bool = True
 

@@ -4,12 +4,16 @@ Newton's method takes the same steps in any coordinates, so this changes the rou
 nothing else.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlmap_core.models.checks import Array
+from mlmap_core.models.objective import Objective, Rows
+from mlmap_core.models.softmax import scores, softmax
 from mlmap_core.numerics.blocks import row_blocks
 
 ROUNDING = 1e-14  # relative differences below this may be rounding alone
@@ -109,3 +113,78 @@ def _bordered(corner: float, top: Array, rest: Array) -> Array:
     matrix = np.zeros((len(rest) + 1, len(top) + 1))
     matrix[0, 0], matrix[0, 1:], matrix[1:, 1:] = corner, top, rest
     return matrix
+
+
+class Whitened(Objective):
+    """J as a function of v, where the user's weights are w = Tv. Nothing is computed twice."""
+
+    def __init__(
+        self, original: Objective, basis: Basis, on_step: Callable[[], None] | None = None
+    ) -> None:
+        self.original, self.basis, self.on_step = original, basis, on_step
+        self._losses: dict[bytes, Array] = {}
+        self._last_hessian: tuple[Array, Array] | None = None
+        vars(self).update({f.name: getattr(original, f.name) for f in fields(original)}, X=basis.Z)
+
+    def loss(self, w: Array) -> Array:
+        key = w.tobytes()
+        if key not in self._losses:
+            self._losses[key] = self.data_loss(w, *self.data())
+        return self._losses[key] + self.prior_loss(w)
+
+    def log_likelihood(self, w: Array) -> float:
+        self.loss(w)
+        return -float(self._losses[w.tobytes()])
+
+    def losses(self, path: Array) -> Array:
+        return np.array([self.loss(w) for w in path])
+
+    def gradient(self, w: Array, rows: Rows | None = None) -> Array:
+        if w.ndim == 1 or rows is not None or self.log_likelihood(w) < -1e-3:
+            return super().gradient(w, rows)
+        # Each point's own class has P so near 1 that P − 1 is rounding. Add up the others instead.
+        others = softmax(scores(w, self.X)) * (1 - self.y)
+        residuals = others - self.y * others.sum(axis=1, keepdims=True)
+        counts = 1 if self.counts is None else self.counts
+        return (counts * residuals.T) @ self.X + self.prior_gradient(w)
+
+    def hessian(self, w: Array) -> Array:
+        if self.on_step:
+            self.on_step()
+        if not self._still_holds(w):
+            self._last_hessian = w, self._data_hessian(w)
+        assert self._last_hessian is not None
+        return self._last_hessian[1] + self.prior_hessian
+
+    def _still_holds(self, w: Array) -> bool:
+        """Newton's last step is tiny. If no score moves by 10⁻⁹, nor does H by more of itself."""
+        if self._last_hessian is None or len(row_blocks(len(self.X))) == 1:
+            return False
+        step = w - self._last_hessian[0]
+        return bool(np.abs(step).max(initial=0) < 1e-5 and np.abs(step @ self.X.T).max() < 1e-9)
+
+    def _data_hessian(self, w: Array) -> Array:
+        if w.any() or self.counts is not None:
+            parts = (self.data_hessian(w, *self.data(rows)) for rows in row_blocks(len(self.X)))
+            return reduce(np.add, parts)
+        # At zero all points have the same probabilities, so H is XᵀX times that of one point.
+        one_point = self.data_hessian(np.zeros((*w.shape[:-1], 1)), np.ones((1, 1)), self.y[:1])
+        return np.kron(one_point, self.X.T @ self.X).astype(float)
+
+    def prior_loss(self, w: Array) -> Array | float:
+        return self.original.prior_loss(w @ self.basis.to_user.T) if self.prior else 0.0
+
+    def prior_gradient(self, w: Array) -> Array:
+        return self.original.prior_gradient(w @ self.basis.to_user.T) @ self.basis.to_user
+
+    @cached_property
+    def scale(self) -> Array:
+        return np.full(self.shape, np.sqrt(self.n / len(self.X) / 4))
+
+    @cached_property
+    def penalty(self) -> Array:
+        return self.original.penalty @ self.basis.to_user
+
+    @cached_property
+    def prior_mean(self) -> Array:
+        return self.original.prior_mean @ self.basis.from_user.T
