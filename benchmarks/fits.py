@@ -19,7 +19,7 @@ import sklearn.linear_model
 import statsmodels.api as sm
 
 import mlmap_core as mm
-from mlmap_core.fitting.fitting import fit
+from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic, softmax
 from mlmap_core.models.objective import with_ones
 from mlmap_core.models.optimizers import minimize

@@ -14,7 +14,7 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene_params import Changes, Params
-from mlmap_core.fitting.fitting import Fit, fit
+from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_course.shared.data_panel import (

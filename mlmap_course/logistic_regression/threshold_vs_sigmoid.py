@@ -11,7 +11,7 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, PURPLE
 from mlmap_core.explore.scene_params import Changes, Params
-from mlmap_core.fitting.fitting import fit
+from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import linear, logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import with_ones

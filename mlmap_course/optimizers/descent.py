@@ -12,7 +12,7 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene_params import Params
-from mlmap_core.fitting.fitting import fit
+from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import GradientDescent, minimize

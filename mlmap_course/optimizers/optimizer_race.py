@@ -15,8 +15,7 @@ from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import point_weights
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, minimize
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, Path, minimize
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.data_panel import class_names
 from mlmap_course.shared.looks import HOLLOW
@@ -119,7 +118,7 @@ class OptimizerRace(RunScene):
         """Not by `minimize`, which would cut a wild run short."""
         steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
         objective, start = self.objective(p), np.array(p.start)
-        iterates = SGD(p.learning_rate, batch_size=p.batch_size)._steps(objective, start)
+        iterates = SGD(p.learning_rate, batch_size=p.batch_size).steps(objective, start)
         weights = np.array([start, *islice(iterates, steps)])
         return Path(weights, objective.losses(weights), "max_steps")
 

@@ -13,11 +13,11 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
-from mlmap_core.fitting.fitting import Fit, fit
+from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array, finite
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import Path
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared import two_classes
 from mlmap_course.shared.data_panel import LEFT, WIDE_LEFT, draw_model, frame_data, frame_weights

@@ -13,7 +13,7 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene_params import Changes, Params
-from mlmap_core.fitting.fitting import fit
+from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective

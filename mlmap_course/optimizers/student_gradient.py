@@ -13,8 +13,7 @@ from mlmap_core.explore.drawing.text import short
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import Optimizer, minimize
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import Optimizer, Path, minimize
 from mlmap_core.practice import values
 from mlmap_core.practice.diagnosis import diagnose
 from mlmap_core.practice.outcome import Outcome, attempt

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlmap_core.datasets.real import penguin_columns
-from mlmap_core.fitting.fitting import Fit, fit
+from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones

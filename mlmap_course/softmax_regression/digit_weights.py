@@ -15,8 +15,7 @@ from mlmap_core.explore.scene_params import Params
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import with_ones
-from mlmap_core.models.optimizers import GradientDescent, minimize
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import GradientDescent, Path, minimize
 from mlmap_course.shared.losses import frame_steps
 from mlmap_course.shared.wording import fixed
 

@@ -15,8 +15,7 @@ from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
-from mlmap_core.models.optimizers import GradientDescent, Newton, minimize
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import GradientDescent, Newton, Path, minimize
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.limits import ceiling, padded
 from mlmap_course.shared.losses import frame_steps, loss_curve

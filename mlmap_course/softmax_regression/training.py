@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mlmap_core import Checkbox, Slider
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
-from mlmap_core.models.paths import Path
+from mlmap_core.models.optimizers import Path
 from mlmap_core.models.priors import GaussianPrior
 
 PRIOR = Checkbox("prior (MAP)")

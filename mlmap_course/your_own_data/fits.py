@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import log_softmax, stdtrit
 
-from mlmap_core.fitting.fitting import Fit, fit
-from mlmap_core.fitting.linear_fitting import LinearFit, fit_linear
+from mlmap_core.fitting.classifier_fit import Fit, fit
+from mlmap_core.fitting.linear_fit import LinearFit, fit_linear
 from mlmap_core.models import logistic, softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import log_density

@@ -114,14 +114,13 @@ class Thresholded(mm.NaiveBayes):
         return (X > 0).astype(float)
 
 
-@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "estimator",
     [Thresholded(mm.Beta(2, 2)), mm.GaussianDiscriminant(), mm.GaussianDiscriminant(False)],
     ids=repr,
 )
 def test_the_estimator_checks_pass_wherever_their_data_have_an_mle(estimator):
-    results = check_estimator(estimator, on_fail=None)
+    results = check_estimator(estimator, on_skip=None, on_fail=None)
     failed = [result for result in results if result["status"] == "failed"]
     causes = {r["check_name"]: r["exception"].__cause__ or r["exception"] for r in failed}
     assert {name: c for name, c in causes.items() if "is singular" not in str(c)} == {}

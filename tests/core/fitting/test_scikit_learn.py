@@ -49,7 +49,7 @@ def test_fitting_plain_arrays_loads_nothing_heavy():
     script = """
 import importlib, pkgutil, sys
 from mlmap_core import SeparationWarning, models
-from mlmap_core.fitting.fitting import fit
+from mlmap_core.fitting.classifier_fit import fit
 for module in pkgutil.iter_modules(models.__path__):
     importlib.import_module(f"mlmap_core.models.{module.name}")
 print(fit(models.logistic.objective(models.objective.with_ones([1, 2]), [0, 1])).separated)
