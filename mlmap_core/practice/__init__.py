@@ -1,22 +1,6 @@
-"""Questions that wait for a prediction, and exercises that say what went wrong."""
+"""Questions, exercises, derivations and drills."""
 
-from mlmap_core.practice.asking import question
-from mlmap_core.practice.catalog import add
-from mlmap_core.practice.checking import check, hint, require, solution
-from mlmap_core.practice.exercises import Exercise
-from mlmap_core.practice.progress import report
-from mlmap_core.practice.questions import ChoiceQuestion, NumberQuestion, Option
+import lazy_loader
 
-__all__ = [
-    "ChoiceQuestion",
-    "Exercise",
-    "NumberQuestion",
-    "Option",
-    "add",
-    "check",
-    "hint",
-    "question",
-    "report",
-    "require",
-    "solution",
-]
+# Names load on first use, so that marking runs with no IPython or widgets. __init__.pyi lists them.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

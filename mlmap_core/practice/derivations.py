@@ -1,11 +1,9 @@
 """What an author writes to set a derivation, and how a line of it is marked."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from string import ascii_uppercase
-from typing import Literal
+from typing import Any, Literal
 
 from mlmap_core.practice.formulas.cases import Range
 from mlmap_core.practice.formulas.reading import Line, read_line
@@ -44,6 +42,14 @@ class Step:
     symbols: Mapping[str, Range] = field(default_factory=dict)
     defined: Mapping[str, str] = field(default_factory=dict)
 
+    def asked(self) -> dict[str, Any]:
+        ending = " Terms without {} may be left out." if self.constant_in else ""
+        ending = " Factors without {} may be left out." if self.proportional_in else ending
+        names = listed(self.proportional_in or self.constant_in)
+        free = " or ".join(f"${to_tex(Node('symbol', text=name))}$" for name in names)
+        prompt = (self.prompt + ending.format(free)).strip()
+        return {"prompt": prompt, "left": self.left, "proportional": bool(self.proportional_in)}
+
 
 @dataclass(frozen=True)
 class ChoiceStep:
@@ -61,6 +67,9 @@ class ChoiceStep:
     @property
     def answer(self) -> str:
         return ascii_uppercase[[option.correct for option in self.options].index(True)]
+
+    def asked(self) -> dict[str, Any]:
+        return {"prompt": self.prompt, "options": [option.text for option in self.options]}
 
     def mark(self, letter: str) -> Mark:
         option = dict(zip(ascii_uppercase, self.options, strict=False)).get(letter.strip().upper())
@@ -86,11 +95,22 @@ class Derivation:
     defined: Mapping[str, str] = field(default_factory=dict)
     _targets: dict[int, Target] = field(default_factory=dict, init=False, repr=False, compare=False)
 
-    @property
-    def edition(self) -> str:
-        """Changes when what is asked does. It is made of nothing that the student cannot see."""
-        asked = [s.left if isinstance(s, Step) else [o.text for o in s.options] for s in self.steps]
-        return hashlib.sha256(json.dumps([self.prompt, asked]).encode()).hexdigest()[:12]
+    def handout(self) -> dict[str, Any]:
+        """What is asked, as JSON, with no answer or hint. `practice.derivation` can show it."""
+        steps = [step.asked() for step in self.steps]
+        for position, asked in enumerate(steps):
+            if "left" in asked:
+                notation = self.target(position).notation
+                asked |= {"scalars": notation.scalars, "arrays": notation.arrays}
+        return {"name": self.name, "title": self.title, "prompt": self.prompt, "steps": steps}
+
+    def worked(self, position: int) -> str:
+        """A step's answer, as text with its mathematics between dollar signs."""
+        step = self.steps[position]
+        if isinstance(step, ChoiceStep):
+            return next(f"{step.answer}. {o.text}" for o in step.options if o.correct)
+        sign = r"\propto" if step.proportional_in else "="
+        return f"${step.left} {sign} {to_tex(self.target(position).answer)}$"
 
     def target(self, position: int) -> Target:
         """Made at first use, so that loading a lesson parses nothing."""
@@ -129,7 +149,9 @@ class Derivation:
         *earlier, (hers, *others) = line.sides
         right = target.equal(hers)
         if not right and any(map(target.equal, others)):
-            raise Unread(f"This can be read in two ways, and was read as ${to_tex(hers)}$. Add brackets.")
+            raise Unread(
+                f"This can be read in two ways, and was read as ${to_tex(hers)}$. Add brackets."
+            )
         for side in earlier:
             if not any(target.equal(reading, hers) for reading in side):
                 if not line.labelled:

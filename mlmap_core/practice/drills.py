@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlmap_core.practice.derivations import ChoiceStep, Mark
-from mlmap_core.practice.typed_numbers import read_number
+from mlmap_core.practice.typed_numbers import read_number, suitable_format
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Blank:
     _: KW_ONLY
     tolerance: float = 0.005
     mistakes: Mapping[float, str] = field(default_factory=dict)
+
+    def asked(self) -> dict[str, Any]:
+        hint = suitable_format([self.answer, *self.mistakes], self.tolerance).hint
+        return {"prompt": self.prompt, "format": hint}
 
     def is_close(self, value: float, target: float, tolerances: int = 1) -> bool:
         # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.

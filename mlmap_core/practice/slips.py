@@ -15,30 +15,44 @@ from mlmap_core.practice.formulas.typesetting import to_tex
 ONE, TWO = number(1), number(2)
 EFFORT = 2400  # changes tried, times the depth of the line. It keeps a mark under 50 ms.
 
-Change = tuple[Node, str, str]  # a part's replacement, the kind of slip, and what to say of the part
+Change = tuple[
+    Node, str, str
+]  # a part's replacement, the kind of slip, and what to say of the part
 
 
 def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, str]:
     """The kind of slip and a message, or two empty texts."""
     symbols = target.notation.symbols
     if loose := hers.loose - target.answer.loose:
-        return "index", f"The index ${min(loose)}$ is left outside a sum, so this is not one number."
+        return (
+            "index",
+            f"The index ${min(loose)}$ is left outside a sum, so this is not one number.",
+        )
     used, needed = target.depends_on(hers), target.depends_on(target.answer)
     for name in sorted(used - needed):
         if (tex := to_tex(symbols[name])) in re.findall(r"\\?[A-Za-z]+", left) and "hat" in left:
-            return "parameter", f"This estimate still holds ${tex}$. Solve for it, so that it stands alone on the left."
+            return (
+                "parameter",
+                f"This estimate still holds ${tex}$. Solve for it, so that it stands alone on the left.",
+            )
     about_prior = " ".join(re.findall(r"[^.]*prior.*?(?:\.\s|$)", prompt, re.IGNORECASE))
     missing = [to_tex(symbols[name]) for name in sorted(needed - used - {"n", "K"})]
     of_prior = [tex for tex in missing if re.match(r"\\(alpha|beta|tau)", tex) and about_prior]
     if of_prior and len(of_prior) == len(missing) and not used & {"alpha", "beta", "tau"}:
-        return "prior", f"The prior is forgotten: nothing here depends on ${'$ or $'.join(of_prior)}$."
+        return (
+            "prior",
+            f"The prior is forgotten: nothing here depends on ${'$ or $'.join(of_prior)}$.",
+        )
     for changed, other, slip, message, part in itertools.islice(
         _candidates(hers, target), EFFORT // (hers.depth + 3)
     ):
         if target.equal(changed, other):
             return slip, message.replace("@", "your line" if part is hers else f"${to_tex(part)}$")
     if missing:
-        return "missing", f"The answer depends on ${'$ and $'.join(missing)}$, and your line does not."
+        return (
+            "missing",
+            f"The answer depends on ${'$ and $'.join(missing)}$, and your line does not.",
+        )
     return "", ""
 
 
@@ -57,8 +71,16 @@ def _candidates(hers: Node, target: Target) -> Iterator[tuple[Node, Node | None,
             message = "A term is missing." if lost.op != "number" else "A number is left out."
             yield hers, answer.replace(part, kept), "term", message, hers
         if part.op in ("log", "exp", "sqrt", "abs", "g"):
-            name = {"sqrt": "square root", "abs": "absolute value", "g": "sigmoid"}.get(part.op, part.op)
-            yield hers, answer.replace(part, part.parts[0]), "function", f"The {name} of @ is lost.", part.parts[0]
+            name = {"sqrt": "square root", "abs": "absolute value", "g": "sigmoid"}.get(
+                part.op, part.op
+            )
+            yield (
+                hers,
+                answer.replace(part, part.parts[0]),
+                "function",
+                f"The {name} of @ is lost.",
+                part.parts[0],
+            )
     named = {part.text: part for part in parts if part.op == "symbol"}
     for first, second in itertools.combinations(named.values(), 2):
         swapped = hers
@@ -90,7 +112,11 @@ def _counts(part: Node, symbols: dict[str, Node]) -> Iterator[Change]:
 
 def _factor(part: Node, factor: Node) -> Iterator[Change]:
     yield Node("*", part, factor), "factor", f"A factor of ${to_tex(factor)}$ is lost from @."
-    yield Node("/", part, factor), "factor", f"There is a factor of ${to_tex(factor)}$ too many in @."
+    yield (
+        Node("/", part, factor),
+        "factor",
+        f"There is a factor of ${to_tex(factor)}$ too many in @.",
+    )
 
 
 def _shapes(part: Node, _symbols: dict[str, Node]) -> Iterator[Change]:
@@ -141,7 +167,9 @@ def small_case(hers: Node, target: Target) -> str:
         return f"{opening}your line has no finite value."
     if not target.varied:
         return f"{opening}your line gives {yours}, and the right one gives {right}."
-    start, end = (", ".join(_describe(target, cases, set(target.varied), at[0] + k)) for k in (0, PAIRS))
+    start, end = (
+        ", ".join(_describe(target, cases, set(target.varied), at[0] + k)) for k in (0, PAIRS)
+    )
     verb = "multiplies" if target.scaled else "changes"
     return f"{opening}going from {start} to {end} {verb} your line by {yours}, and the right one by {right}."
 

@@ -26,7 +26,9 @@ def draw(span: Range, shape: tuple[int, ...], rng: np.random.Generator, tidy: bo
 class Cases:
     """Several cases with the same n. `drawn` has the values of all that is not `defined`."""
 
-    def __init__(self, drawn: dict[str, Array], defined: Mapping[str, Node], own: Mapping[str, Node]):
+    def __init__(
+        self, drawn: dict[str, Array], defined: Mapping[str, Node], own: Mapping[str, Node]
+    ):
         self.drawn, self.defined, self.own = drawn, defined, own
         self._known: dict[Node, Array] = {}
 

@@ -42,7 +42,9 @@ class Target:
         scalars = [name for name in [*symbols, *counts, *formulas] if name not in arrays]
         self.notation = Notation(list(dict.fromkeys(scalars)), arrays)
         self.defined = {name: self.read(formula) for name, formula in formulas.items()}
-        self.ranges = {name: span for name, span in {**symbols, **data}.items() if name not in defined}
+        self.ranges = {
+            name: span for name, span in {**symbols, **data}.items() if name not in defined
+        }
         self.answer, self.varied, self.scaled = self.read(answer), varied, scaled
         if unknown := set(varied) - set(self.ranges):
             raise ValueError(f"{min(unknown)!r} is not one of the symbols that have a range.")
@@ -59,7 +61,9 @@ class Target:
         drawn, tidy = {}, sizes["i"] == SIZES[0][0]
         for name, span in self.ranges.items():
             index = self.notation.symbols[name].index
-            first, second = draw(span, (2, *shape_along(index, sizes.get(index, 1), PAIRS)), rng, tidy)
+            first, second = draw(
+                span, (2, *shape_along(index, sizes.get(index, 1), PAIRS)), rng, tidy
+            )
             repeated = self.varied and name not in self.varied
             drawn[name] = np.concatenate([first, first if repeated else second])
         for index, name in COUNTS.items():
