@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mlmap_cli.launch.course import own_course
+from mlmap_cli.launch.handing_out import own_course
 from mlmap_cli.publish.site import build_site
 
 PAGE, SECOND_PAGE = "1_walk.html", "week%202/2_notes.html"
@@ -125,6 +125,7 @@ def write_sample_course(folder: Path) -> Path:
         new_code_cell(PLOT, metadata={"alt": "A rising line."}),
         new_code_cell("import ipywidgets\n\n_ = ipywidgets.interact(lambda x=1: x)"),
     )
+    (folder / "course.toml").write_text('include = ["week 2/*.ipynb"]', "utf-8")
     (folder / "walk.py").write_text(SCENE, "utf-8")
     (folder / "week 2" / "steps.csv").write_text("1,2,3", "utf-8")
     return folder

@@ -12,7 +12,7 @@ import nbformat
 from mlmap_cli.builder.links import broken_links
 from mlmap_cli.builder.running import execute
 from mlmap_cli.builder.sources import BuildError, read_source
-from mlmap_cli.launch import atomic
+from mlmap_cli.launch import atomic, editions
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Builder:
     out: Path  # the folder of the notebooks
     run_in: Path | None = None
     most_bytes: int | None = None
+    keeps_work: bool = False  # that was done in a notebook itself, and so is in no source
 
     def build(self, source: Path) -> bool:
         """Bring one notebook up to date, and say whether it had to change."""
@@ -27,6 +28,8 @@ class Builder:
         if broken := list(broken_links(notebook, source, self.out)):
             raise BuildError("\n  ".join(["these links are broken:", *broken]))
         execute(notebook, self.run_in)
+        if self.keeps_work and target.exists():
+            notebook.metadata.update(_answers_in(target))
         content = f"{nbformat.writes(notebook)}\n".encode()
         if self.most_bytes and len(content) > self.most_bytes:
             size, limit = len(content) // 1000, self.most_bytes // 1000
@@ -51,3 +54,20 @@ class Builder:
                     print(f"{target.name}: FAILED: {error}", file=sys.stderr)
                     all_built = False
         return all_built
+
+
+def _answers_in(target: Path) -> dict[str, object]:
+    """The answers and votes of a notebook that may be replaced. An edited one may not."""
+    try:
+        old = editions.read(target)
+    except editions.UnreadableError as error:
+        raise BuildError(f"the file of that name {error}. Rename it.") from None
+    # Shift+Enter in the last cell adds an empty one, with an id of Jupyter's making.
+    cells = [cell for cell in old["cells"] if cell["source"] or len(cell.get("id", "")) == 12]
+    ids = editions.cell_ids(map(editions.text_of, cells))
+    if editions.edition_of(old) != editions.built_edition(ids):
+        raise BuildError(
+            "the notebook has text that no build gave it. Copy what you want of that into the "
+            "source, and then rename or delete the notebook."
+        )
+    return {key: value for key, value in old["metadata"].items() if key == editions.ANSWERS}

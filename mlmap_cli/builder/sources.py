@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from mlmap_cli.builder.course import BuildError, parse, sources_in
 from mlmap_cli.builder.placeholders import fill_in
-from mlmap_cli.launch.editions import SLIDE_TYPES, built_edition, cell_ids
+from mlmap_cli.launch.editions import SLIDE_TYPES, built_mark, cell_ids
 
 __all__ = ["BuildError", "read_source", "sources_in"]
 
@@ -27,7 +27,7 @@ def read_source(path: Path) -> NotebookNode:
     for cell, cell_id in zip(notebook.cells, ids, strict=True):
         cell.id = cell_id
         cell.metadata.setdefault("slideshow", {})["slide_type"] = _slide_type(cell)
-    notebook.metadata["mlmap"] = {"edition": built_edition(ids)}
+    notebook.metadata["mlmap"] = built_mark(ids)
     return nbformat.from_dict(notebook)
 
 

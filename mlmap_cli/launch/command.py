@@ -9,8 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from mlmap_cli.launch.course import DEFAULT_FOLDER, Course, UsageError, own_course, shipped_lessons
+from mlmap_cli.launch.course import DEFAULT_FOLDER, Course, UsageError, shipped_lessons
 from mlmap_cli.launch.editions import UnreadableError
+from mlmap_cli.launch.handing_out import Selection
 from mlmap_cli.launch.settings import config_path
 from mlmap_cli.launch.working_copy import WorkingCopy, find_working_copy
 
@@ -46,11 +47,20 @@ def make_parser() -> argparse.ArgumentParser:
         dest="course",
         metavar="COURSE",
         type=full_path,
-        help="take the notebooks and other files in the folder COURSE, in place of the shipped "
-        "lessons; FOLDER remembers it",
+        help="take the notebooks at the top of COURSE (a folder or a .zip) and the files that "
+        "they need, in place of the shipped lessons; FOLDER remembers it",
     )
-    publishing = parser.add_argument_group("publishing, in place of opening the lessons")
+    publishing = parser.add_argument_group("for instructors, in place of opening the lessons")
     either = publishing.add_mutually_exclusive_group()
+    either.add_argument(
+        "--list", action="store_true", help="with --from: show what goes out and what stays"
+    )
+    either.add_argument(
+        "--build",
+        metavar="COURSE",
+        type=full_path,
+        help="make a notebook of each MyST Markdown lesson in the folder COURSE, and run it",
+    )
     either.add_argument(
         "--site", metavar="OUT", type=full_path, help="build a web site that needs no kernel"
     )
@@ -110,14 +120,26 @@ def choose_courses(copy: WorkingCopy, given: Path | None, *, update: bool) -> li
     origin = given or copy.origin
     if origin is None:
         return [shipped_course()]
-    if not (given or origin.is_dir()):
-        lost = f"the course in {origin} is not there now. If it has moved, give it with --from."
-        if update:
-            raise UsageError(lost)
-        print(f"Nothing was copied: {lost}")
+    try:
+        if not (given or os.path.exists(origin)):
+            raise UsageError(
+                f"the course in {origin} is not there now. If it has moved, give it with --from."
+            )
+        own = instructors_course(origin, copy.folder, quiet=not (given or update))
+    except UsageError as error:
+        if given or update:
+            raise
+        print(f"Nothing was copied: {error}")  # her copy opens, whatever has become of the course
         return []
-    own = own_course(origin, leave_out=[copy.folder])
     return [own, copy.shipped_part(shipped_course(), own)]
+
+
+def instructors_course(origin: Path, destination: Path, *, quiet: bool = False) -> Course:
+    selection = Selection(origin, leave_out=[destination])
+    course = selection.course()
+    for line in () if quiet else selection.warnings():
+        print(line)
+    return course
 
 
 def open_lessons(arguments: argparse.Namespace, words: Sequence[str]) -> None:
@@ -151,21 +173,36 @@ def open_lessons(arguments: argparse.Namespace, words: Sequence[str]) -> None:
         LabApp.launch_instance([*start, *options])
 
 
+def for_opening(arguments: argparse.Namespace, words: Sequence[str]) -> str:
+    """What was typed that has a meaning only for a working copy."""
+    flags = ["--update"] * arguments.update + ["--copy-only"] * arguments.copy_only
+    return " ".join([*words, *flags])
+
+
+def list_course(arguments: argparse.Namespace, words: Sequence[str]) -> None:
+    if not arguments.course or for_opening(arguments, words):
+        raise UsageError("--list goes with --from alone, as in: mlmap --from COURSE --list")
+    print(*Selection(arguments.course).listing(), sep="\n")
+
+
+def build_course(arguments: argparse.Namespace, words: Sequence[str]) -> None:
+    if arguments.course or for_opening(arguments, words):
+        raise UsageError("--build takes one folder and nothing else: mlmap --build COURSE")
+    from mlmap_cli.builder.command import build
+
+    build(arguments.build)
+
+
 def publish_lessons(arguments: argparse.Namespace, words: Sequence[str]) -> None:
     """Build the site or the PDFs."""
     out, binder = arguments.site or arguments.pdf, arguments.binder
-    if binder is not None and not arguments.site:
-        raise UsageError("--binder goes with --site OUT.")
-    if arguments.answers and not arguments.pdf:
-        raise UsageError("--answers goes with --pdf OUT.")
-    if words or arguments.update or arguments.copy_only:
-        extra = " ".join(words) or ("--update" if arguments.update else "--copy-only")
+    if extra := for_opening(arguments, words):
         raise UsageError(f"publishing does not take {extra}. For your own notebooks, use --from.")
     if binder is not None and not binder.startswith(("https://", "http://")):
         raise UsageError("--binder takes a link such as https://mybinder.org/v2/gh/OWNER/REPO/REF")
     if out == arguments.course:
         raise UsageError(f"{out} is the course itself. Give another folder to publish to.")
-    course = own_course(arguments.course, leave_out=[out]) if arguments.course else shipped_course()
+    course = instructors_course(arguments.course, out) if arguments.course else shipped_course()
     from mlmap_cli.publish.command import publish
 
     publish(course, arguments.site, arguments.pdf, binder=binder, answers=arguments.answers)
@@ -176,8 +213,18 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments, words = parser.parse_known_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe lacks most letters
-    publishes = arguments.site or arguments.pdf or arguments.answers or arguments.binder is not None
     try:
-        (publish_lessons if publishes else open_lessons)(arguments, words)
+        if arguments.binder is not None and not arguments.site:
+            raise UsageError("--binder goes with --site OUT.")
+        if arguments.answers and not arguments.pdf:
+            raise UsageError("--answers goes with --pdf OUT.")
+        if arguments.site or arguments.pdf:
+            publish_lessons(arguments, words)
+        elif arguments.build:
+            build_course(arguments, words)
+        elif arguments.list:
+            list_course(arguments, words)
+        else:
+            open_lessons(arguments, words)
     except UsageError as error:
         parser.error(str(error))

@@ -1,8 +1,9 @@
 """What a notebook held when it was copied, so that a student's changes can be told from ours.
 
 `metadata.mlmap.edition` names the version of the lesson. In format 1, that of a built lesson, each
-cell's id is a digest of its text. Format 2 adds `baseline`, which gives for each id the type, a
-digest of the text, and the author's metadata. Updated copies have it, as do those made with --from.
+cell's id is a digest of its text, and `ids` lists them. Format 2 has `baseline`, which gives for
+each id the type, a digest of the text, and the author's metadata. Updated copies have it, as do
+those made with --from.
 """
 
 import hashlib
@@ -23,6 +24,8 @@ ANSWERS = "mlmap_record"  # the notebook's metadata key for answers, votes and c
 # Jupyter changes these keys of a cell's metadata whenever the cell is run or folded.
 INCIDENTAL = {"collapsed", "execution", "ExecuteTime", "scrolled", "trusted"}
 MOST_REPEATS = 50  # of one text in a built lesson
+# The first two releases did not list a lesson's ids in it. This file has them, by edition.
+UNLISTED_IDS = Path(__file__).with_name("unlisted_ids.json")
 
 
 class UnreadableError(Exception):
@@ -48,14 +51,30 @@ def built_edition(ids: Iterable[str]) -> str:
     return digest(" ".join(ids))
 
 
+def built_mark(ids: list[str]) -> dict[str, str]:
+    """`metadata.mlmap` of a built lesson."""
+    return {"edition": built_edition(ids), "ids": " ".join(ids)}
+
+
 def text_of(cell: Cell) -> str:
     return "".join(cell["source"])
 
 
 def read(path: Path) -> Notebook:
+    return parse(stored(path))
+
+
+def stored(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UnreadableError(f"cannot be read ({error.strerror})") from None
+
+
+def parse(content: bytes) -> Notebook:
     """The notebook just as it is stored, since nbformat would repair and drop things."""
     try:
-        notebook = json.loads(path.read_bytes())
+        notebook = json.loads(content)
         if notebook["nbformat"] != 4:
             raise UnreadableError("is not in notebook format 4 (save it once in JupyterLab)")
         mark = notebook["metadata"].get("mlmap", {})
@@ -65,8 +84,6 @@ def read(path: Path) -> Notebook:
             if cell["cell_type"] not in ("code", "markdown", "raw"):
                 raise ValueError(cell["cell_type"])
             text_of(cell), lesson_metadata(cell)  # each raises if the cell is malformed
-    except OSError as error:
-        raise UnreadableError(f"cannot be read ({error.strerror})") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         raise UnreadableError("cannot be read as a notebook") from None
     return notebook
@@ -116,26 +133,26 @@ def as_handed_out(notebook: Notebook, *, is_built: bool) -> Notebook:
     return {**notebook, "cells": cells, "metadata": metadata, "nbformat_minor": minor}
 
 
-def baseline_of(notebook: Notebook) -> Baseline:
-    """The recorded baseline, or as much of it as the cells of a format 1 copy still show."""
-    if "baseline" in notebook["metadata"]["mlmap"]:
-        return notebook["metadata"]["mlmap"]["baseline"]
+def baseline_of(mine: Notebook, new: Notebook) -> Baseline:
+    """What her copy held. In format 1, a text is known only if one of these two still has it."""
+    mark = mine["metadata"]["mlmap"]
+    if "baseline" in mark:
+        return mark["baseline"]
+    listed = mark.get("ids") or json.loads(UNLISTED_IDS.read_bytes()).get(mark["edition"], "")
     # The ids that Jupyter gives to new cells have 8 or 36 characters.
-    built = [cell for cell in notebook["cells"] if re.fullmatch("[0-9a-f]{12}", cell.get("id", ""))]
-    return {cell["id"]: _as_built(cell) for cell in built}
+    left = [
+        cell["id"] for cell in mine["cells"] if re.fullmatch("[0-9a-f]{12}", cell.get("id", ""))
+    ]
+    texts = {text_of(cell) for cell in mine["cells"] + new["cells"]}
+    known = {digest(f"{n + 1} {text}"): digest(text) for text in texts for n in range(MOST_REPEATS)}
+    return {cell_id: {"text": known.get(cell_id)} for cell_id in listed.split() or left}
 
 
-def id_digests_text(cell: Cell) -> bool:
-    """Whether this is a cell of a built lesson, with the text that it was built with."""
-    text = text_of(cell)
-    return any(cell["id"] == digest(f"{n + 1} {text}") for n in range(MOST_REPEATS))
-
-
-def _as_built(cell: Cell) -> dict[str, Any]:
+def built_metadata(cell: Cell) -> dict[str, Any]:
+    """The metadata that this cell of a lesson in format 1 was built with."""
     tags = [tag for tag in cell["metadata"].get("tags", []) if tag in SLIDE_TYPES]
-    metadata = {
+    return {
         "alt": cell["metadata"].get("alt"),
         "slideshow": {"slide_type": SLIDE_TYPES[tags[0]] if tags else "skip"},
         "tags": tags or None,
     }
-    return {"text": digest(text_of(cell)) if id_digests_text(cell) else None, "metadata": metadata}

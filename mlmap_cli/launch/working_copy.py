@@ -1,8 +1,11 @@
 """A student's own copy of a course. Files are added to it, and replaced only when she asks."""
 
+import contextlib
+import glob
 import hashlib
 import json
 import os
+import re
 import tempfile
 import time
 from collections import Counter
@@ -59,6 +62,7 @@ class WorkingCopy:
     def take(self, courses: list[Course], *, update: bool) -> Iterator[str]:
         """Add what is missing, update the rest if asked to, and say line by line what was done."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        self._remove_drafts(courses)
         copied, outdated = [], []
         for course in courses:
             self._write_record(course)  # first, so that an interrupted copy knows its course
@@ -74,6 +78,8 @@ class WorkingCopy:
                             yield f"{name}: {file.update()}"
                 except UnreadableError as error:
                     yield f"{name} {error}, and was left alone."
+                except atomic.ChangedError:
+                    yield f"{name} was saved meanwhile, and was left alone. Run the command again."
             self._write_record(course)
 
         if copied:
@@ -102,11 +108,23 @@ class WorkingCopy:
             self._backups = Path(tempfile.mkdtemp(prefix=moment, dir=self.folder / BACKUPS))
         atomic.copy(path, self._backups / path.relative_to(self.folder))
 
+    def _remove_drafts(self, courses: list[Course]) -> None:
+        folders = {(self.folder / name).parent for course in courses for name in course.files}
+        for folder in {self.folder, *folders, *self.folder.glob(f"{BACKUPS}/**")}:
+            atomic.remove_drafts(folder)
+
     def _write_record(self, course: Course) -> None:
-        if course.folder:
-            self.digests |= dict.fromkeys(course.notebooks, "")  # each holds its own baseline
-            record = {"format": RECORD_FORMAT, "from": str(course.folder), "files": self.digests}
-            atomic.write(self.folder / RECORD, json.dumps(record, indent=1).encode())
+        if course.folder is None:
+            return
+        self.digests |= dict.fromkeys(course.notebooks, "")  # each holds its own baseline
+        record = {"format": RECORD_FORMAT, "from": str(course.folder), "files": self.digests}
+        path, content = self.folder / RECORD, json.dumps(record, indent=1).encode()
+        if course.folder != self.origin:
+            atomic.write(path, content)
+            self.origin = course.folder
+        elif content != path.read_bytes():
+            with contextlib.suppress(OSError):  # the next run finds these digests again
+                atomic.write(path, content)
 
 
 class _Notebook:
@@ -124,10 +142,8 @@ class _Notebook:
             raise UnreadableError(f"in {self.source.parent} {error}") from None
 
     def copy(self) -> None:
-        if self.is_built:
-            atomic.copy(self.source, self.target)
-        else:
-            atomic.write(self.target, editions.serialize(self.new))
+        content = editions.stored(self.source) if self.is_built else editions.serialize(self.new)
+        atomic.write(self.target, content, only_if=_holds_nothing)
 
     def is_empty(self) -> bool:
         """As an interrupted copy could leave it, before writes were atomic."""
@@ -135,6 +151,8 @@ class _Notebook:
 
     def is_outdated(self) -> bool:
         if self.is_empty():
+            if self.target.with_name(f".~{self.target.name}").exists():  # Jupyter's spare copy
+                raise UnreadableError("is in the middle of a save (open it in JupyterLab)")
             return True
         edition = edition_of(editions.read(self.target))
         if edition is None:
@@ -145,9 +163,17 @@ class _Notebook:
         if self.is_empty():
             self.copy()
             return "was empty, and is now copied afresh."
-        merged, counts = merge(editions.read(self.target), self.new)
+        try:
+            return self._merge()
+        except atomic.ChangedError:
+            return self._merge()  # with what she has just saved
+
+    def _merge(self) -> str:
+        saved = editions.stored(self.target)
+        merged, counts = merge(editions.parse(saved), self.new)
         self.working_copy.back_up(self.target)
-        atomic.write(self.target, editions.serialize(merged))
+        content = editions.serialize(merged)
+        atomic.write(self.target, content, only_if=lambda path: path.read_bytes() == saved)
         return _describe(counts)
 
 
@@ -159,28 +185,53 @@ class _File:
         self.source, self.target = course.files[name], copy.folder / name
         self.latest = _file_digest(self.source)
 
-    def copy(self, target: Path | None = None) -> None:
-        atomic.copy(self.source, target or self.target)
+    def copy(self, target: Path | None = None, only_if: atomic.Check | None = None) -> None:
+        atomic.copy(self.source, target or self.target, only_if=only_if or _holds_nothing)
         self.working_copy.digests[self.name] = self.latest
 
     def is_outdated(self) -> bool:
         digests = self.working_copy.digests
-        if digests.get(self.name) != self.latest and _file_digest(self.target) == self.latest:
+        delivered = [path for path in self._beside() if _file_digest(path) == self.latest]
+        for duplicate in delivered[1:]:
+            with contextlib.suppress(OSError):
+                duplicate.unlink()
+        is_new = digests.get(self.name) != self.latest
+        if is_new and (delivered or _file_digest(self.target) == self.latest):
             digests[self.name] = self.latest
         return digests.get(self.name) != self.latest
 
     def update(self) -> str:
-        is_untouched = _file_digest(self.target) == self.working_copy.digests.get(self.name)
-        if is_untouched:
+        if self._is_as_taken(self.target):
             self.working_copy.back_up(self.target)
-            self.copy()
+            self.copy(only_if=self._is_as_taken)
             return "replaced."
-        beside, number = self.target.with_stem(f"{self.target.stem}_new"), 1
-        while os.path.lexists(beside):
-            number += 1
-            beside = self.target.with_stem(f"{self.target.stem}_new{number}")
-        self.copy(beside)
+        if beside := next(filter(self._is_as_taken, self._beside()), None):
+            self.copy(beside, only_if=self._is_as_taken)
+        else:
+            beside, number = self.target.with_stem(f"{self.target.stem}_new"), 1
+            while os.path.lexists(beside):
+                number += 1
+                beside = self.target.with_stem(f"{self.target.stem}_new{number}")
+            self.copy(beside)
         return f"you have changed it too, so yours is kept. The new version is {beside.name}."
+
+    def _is_as_taken(self, path: Path) -> bool:
+        return _file_digest(path) == self.working_copy.digests.get(self.name)
+
+    def _beside(self) -> list[Path]:
+        """NAME_new, NAME_new2 and so on, which updates put beside a file that she has changed."""
+        stem, copy = self.target.stem, self.working_copy
+        return [
+            path
+            for path in sorted(self.target.parent.glob(f"{glob.escape(stem)}_new*"))
+            if re.fullmatch(rf"_new\d*{re.escape(self.target.suffix)}", path.name[len(stem) :])
+            and path.is_file()
+            and path.relative_to(copy.folder).as_posix() not in copy.digests
+        ]
+
+
+def _holds_nothing(path: Path) -> bool:
+    return not path.exists() or path.stat().st_size == 0
 
 
 def _file_digest(path: Path) -> str:
@@ -203,7 +254,7 @@ def _describe(counts: Counter[str]) -> str:
     line = f"{', '.join(done) or 'no text changed'}."
     if counts["noted"]:
         line += (
-            f"\n  The lesson also changed {cells(counts['noted'])} that you had written in. "
+            f"\n  There is a note above {cells(counts['noted'])} that you had written in. "
             'Search the notebook for "Lesson updated".'
         )
     return line

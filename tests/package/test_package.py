@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "mlmap_core.explore": {"models", "widgets"},
     "mlmap_core.practice": {"models", "widgets", "explore"},
     "mlmap_core.launch": set(),
-    "mlmap_cli.builder": set(),
+    "mlmap_cli.builder": {"launch"},
     "mlmap_cli.launch": {"builder", "publish"},  # only once --build, --site or --pdf is given
     "mlmap_cli.publish": {"launch"},
     "mlmap_cli.homework": {"builder", "publish"},

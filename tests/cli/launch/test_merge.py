@@ -2,6 +2,7 @@
 with mlmap 0.1.0, and so in format 1."""
 
 import copy
+import json
 import random
 from pathlib import Path
 
@@ -51,6 +52,13 @@ def texts(notebook):
 
 def test_lessons_are_still_built_with_the_ids_of_format_1(hers, edition):
     assert edition()["metadata"]["mlmap"]["edition"] == hers["metadata"]["mlmap"]["edition"]
+
+
+def test_the_ids_of_the_first_two_releases_are_on_file():
+    editions_on_file = json.loads(editions.UNLISTED_IDS.read_text())
+    assert len(editions_on_file) == 12 + 14
+    for edition, ids in editions_on_file.items():
+        assert editions.built_edition(ids.split()) == edition
 
 
 def test_a_correction_changes_that_cell_and_nothing_else(hers, edition):

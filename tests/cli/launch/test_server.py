@@ -60,7 +60,7 @@ def test_it_asks_nothing_about_news_or_updates(server):
 
 def test_it_is_configured_with_the_no_delay_connection(server):
     get(server, "/api")
-    assert "mlmap_cli.launch.websocket.NoDelayConnection" in server.log.read_text("utf-8")
+    assert "mlmap_core.launch.websocket.NoDelayConnection" in server.log.read_text("utf-8")
 
 
 def test_the_no_delay_connection_sets_the_option_and_connects(monkeypatch):

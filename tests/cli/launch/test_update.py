@@ -1,5 +1,6 @@
 """`mlmap --update` and `mlmap --from`, on real folders."""
 
+import errno
 import os
 import shutil
 from pathlib import Path
@@ -10,10 +11,11 @@ from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_code_cell, new_notebook
 
 from mlmap_cli.builder.sources import read_source
-from mlmap_cli.launch import command, working_copy
+from mlmap_cli.launch import atomic, command, working_copy
 
 SAVED = Path(__file__).with_name("saved")
 LESSONS = ["coin.ipynb", "die.ipynb", "urn.ipynb"]
+IMPORT = "import helpers\n\nopen('data/x.csv')"
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +63,7 @@ def course(tmp_path):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
-    cells = [new_code_cell(text) for text in ("import helpers", "answer = ...", "print(answer)")]
+    cells = [new_code_cell(text) for text in (IMPORT, "answer = ...", "print(answer)")]
     rehearsed = new_notebook(cells=cells, metadata={"mlmap_record": {"version": 1}})
     nbformat.write(rehearsed, folder / "week 1.ipynb")
     return folder
@@ -87,7 +89,7 @@ def test_an_update_backs_up_says_what_it_did_and_is_then_finished(mlmap, mine, l
     [backup] = mine.glob("mlmap-backups/*")
     assert tree(backup) == {"coin.ipynb": before["coin.ipynb"]}
     assert "coin.ipynb: 1 cell replaced, 4 cells of yours kept." in said
-    assert "also changed 1 cell" in said and str(backup) in said
+    assert "a note above 1 cell" in said and str(backup) in said
     assert "probability of the data" in (mine / "coin.ipynb").read_text("utf-8")
 
     after = tree(mine)
@@ -139,6 +141,74 @@ def test_an_interrupt_spoils_no_file(mlmap, mine, monkeypatch, writes_before):
     assert "Ask on Tuesday" in (mine / "coin.ipynb").read_text("utf-8")
 
 
+@pytest.mark.parametrize("during", ["fsync", "replace"])  # before the last check, and after it
+def test_a_save_that_lands_during_the_update_is_kept(mlmap, mine, monkeypatch, during):
+    real, calls = getattr(os, during), []
+
+    def save_first(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2:  # the first is the backup's
+            replace(mine / "coin.ipynb", "Ask on Tuesday", "Ask on Friday")
+        return real(*arguments)
+
+    monkeypatch.setattr(os, during, save_first)
+    assert "coin.ipynb: 1 cell replaced" in mlmap("--update mine")
+    text = (mine / "coin.ipynb").read_text("utf-8")
+    assert "Ask on Friday" in text and "probability of the data" in text
+    assert not list(mine.rglob("*.tmp"))
+
+
+def test_a_notebook_that_a_save_has_just_emptied_is_left_alone(mlmap, mine):
+    shutil.copy(mine / "coin.ipynb", mine / ".~coin.ipynb")
+    (mine / "coin.ipynb").write_bytes(b"")
+    assert "in the middle of a save" in mlmap("--update mine")
+    assert (mine / "coin.ipynb").read_bytes() == b""
+
+
+def test_what_a_killed_update_left_is_gone_after_the_next_run(mlmap, course):
+    mlmap("--from course mine")
+    replace("mine/helpers.py", "1", "5")
+    replace(course / "helpers.py", "1", "2")
+    Path("mine/mlmap-backups/old").mkdir(parents=True)
+    Path("mine/notes.tmp").write_text("hers")
+    expected = tree("mine").keys() | {"helpers_new.py"}
+    for folder in (".", "data", "mlmap-backups/old"):
+        Path("mine", folder, ".mlmap-0123abcd.tmp").write_text("half")
+    for name in ("helpers_new.py", "helpers_new2.py"):
+        Path("mine", name).write_text("A = 2")
+    mlmap("--update mine")
+    assert tree("mine").keys() == expected
+
+    replace(course / "helpers.py", "2", "3")
+    mlmap("--update mine")
+    assert tree("mine").keys() == expected
+    assert [tree("mine")[f"helpers{end}.py"] for end in ("", "_new")] == [b"A = 5", b"A = 3"]
+
+
+@pytest.mark.parametrize("code", [errno.EROFS, errno.ENOSPC])
+def test_a_copy_that_needs_no_change_opens_where_nothing_can_be_written(
+    mlmap, course, launches, monkeypatch, code
+):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    mlmap("--copy-only --from course mine")
+    monkeypatch.setattr(atomic, "_replacing", refuse)
+    mlmap("mine"), mlmap("--from course mine")
+    assert len(launches) == 2
+
+
+def test_an_update_removes_no_file_that_no_longer_goes_out(mlmap, course, launches):
+    mlmap("--copy-only --from course mine")
+    before = tree("mine")
+    (course / "course.toml").write_text('exclude = ["data", "helpers.py"]')
+    assert "Held back helpers.py" in mlmap("--update mine")
+    assert tree("mine") == before
+
+    (course / "course.toml").write_text('exclude = ["*"]')
+    assert "Nothing was copied" in mlmap("mine") and len(launches) == 1
+
+
 @pytest.mark.parametrize("inside", [".", "notes/week1", "mlmap-backups/old"])
 def test_a_working_copy_is_found_under_any_name(mlmap, mine, monkeypatch, inside):
     shutil.copytree("shipped", mine / "mlmap-backups/old")
@@ -182,7 +252,7 @@ def test_a_copy_remembers_its_course_and_takes_its_corrections(mlmap, course, mo
 
     assert "helpers_new2.py" in mlmap("--update")
     sources = [cell.source for cell in nbformat.read("week 1.ipynb", 4).cells]
-    assert sources == ["import helpers", "answer = 42", "print(answer + 1)"]
+    assert sources == [IMPORT, "answer = 42", "print(answer + 1)"]
     after = tree(".")
     modules = [after[f"helpers{end}.py"] for end in ("", "_new", "_new2")]
     assert modules == [b"A = 5", b"also mine", b"A = 2"]

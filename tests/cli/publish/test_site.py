@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mlmap_cli.launch.command import main
-from mlmap_cli.launch.course import own_course
+from mlmap_cli.launch.handing_out import own_course
 from mlmap_cli.publish.output import replacing
 from mlmap_cli.publish.site import binder_link
 from mlmap_core.practice import catalog
@@ -114,6 +114,7 @@ def test_a_students_notebook_is_not_overwritten(tmp_path, capsys):
 
 
 def test_a_site_inside_a_course_is_no_part_of_it(site):
+    (site.parent / "course.toml").write_text('include = ["**/*.ipynb"]')
     assert own_course(site.parent).notebooks == [
         "course/1_walk.ipynb",
         "course/week 2/2_notes.ipynb",
