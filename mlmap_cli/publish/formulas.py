@@ -6,7 +6,7 @@ import html
 import io
 import re
 from collections.abc import Collection, Iterable, Sequence
-from importlib.metadata import distribution
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from mlmap_core.practice.cards.question_math import to_mathml
@@ -18,7 +18,7 @@ WIDE_SPACE = "2em"  # \qquad, between formulas that stand side by side
 BREAKS = [set("⟹⟺⟶⇒⇔"), set("=≈∝≤≥<>←"), set("+−")]
 # A browser swaps a lone letter for its italic form, which has a code of its own.
 ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E]
-FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
+FONT = Path(__file__).with_name("fonts") / "STIXTwoMath-subset.woff"
 
 
 def inline(tex: str) -> str:
@@ -102,14 +102,7 @@ def math_font(pages: Iterable[str]) -> bytes:
 
     options = subset.Options(flavor="woff", hinting=False, layout_features=["ssty", "flac", "dtls"])
     options.name_IDs = ["*"]  # which keeps the font's copyright and licence
-    options.drop_tables += ["FFTM", "meta"]
-    font = TTFont(str(distribution("ziamath").locate_file(FONT)))
-    # Chromium does not choose a prime's form for superscripts, and would shrink it to a speck.
-    glyphs = font.getBestCmap()
-    primes = {point: f"{glyphs[point]}.ssty" for point in map(ord, "′″‴")}
-    for table in font["cmap"].tables:
-        if table.isUnicode():
-            table.cmap |= primes
+    font = TTFont(FONT, recalcTimestamp=False)
     subsetter = subset.Subsetter(options)
     characters = {ord(character) for page in pages for character in set(html.unescape(page))}
     subsetter.populate(unicodes=[*characters, *ITALICS, ord("√")])

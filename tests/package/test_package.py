@@ -1,12 +1,17 @@
 """The shape of the package: what it promises, and what depends on what."""
 
 import ast
+import importlib.metadata
 import importlib.util
+import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import mlmap_core
 from tools import public_interface
@@ -82,9 +87,68 @@ def test_imports_run_one_way_between_packages(package, barred):
     assert [p for p in sources if any(n.startswith(barred) for n in imported_names(p))] == []
 
 
+def test_the_core_stays_small():
+    assert sum(len(path.read_bytes().splitlines()) for path in sources_of("mlmap_core")) <= 10_000
+
+
+def test_the_core_names_no_lesson():
+    lessons = [path.parent.name for path in ROOT.glob("mlmap_course/*/[0-9][0-9]_*.md")]
+    named = re.compile(rf"mlmap_course[./]({'|'.join(lessons)})")
+    assert len(lessons) > 10
+    assert [p for p in sources_of("mlmap_core") if named.search(p.read_text("utf-8"))] == []
+
+
+def private_names(package):
+    """Those that a package gives to something, and where it reads one from another object."""
+    made, read = set(), []
+    for path in sources_of(package):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            match node:
+                case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                    made.add(name)
+                case ast.Name(id=name, ctx=ast.Store()) | ast.Attribute(attr=name, ctx=ast.Store()):
+                    made.add(name)
+                case ast.Attribute(attr=name):
+                    read.append((name, path))
+                case ast.ImportFrom(names=names):
+                    read += [(alias.name, path) for alias in names]
+    is_private = re.compile(r"_[a-zA-Z]\w*[^_]").fullmatch  # IPython's _repr_html_ is public
+    return set(filter(is_private, made)), read
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_no_package_reads_the_private_members_of_another(package):
+    own, read = private_names(package)
+    others = set().union(*(private_names(other)[0] for other in PACKAGES if other != package))
+    assert others and read
+    assert [(name, path) for name, path in read if name in others - own] == []
+
+
+def test_the_dependencies_are_what_the_packages_import():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    providers = importlib.metadata.packages_distributions()
+
+    def declared(requirements):
+        return {canonicalize_name(Requirement(line).name) for line in requirements}
+
+    def imported(paths):
+        modules = {name.split(".")[0] for path in paths for name in imported_names(path)}
+        foreign = modules - sys.stdlib_module_names - set(PACKAGES)
+        return {canonicalize_name(providers[module][0]) for module in foreign}
+
+    everywhere = {path for package in PACKAGES for path in sources_of(package)}
+    homework = set(sources_of("mlmap_cli.homework"))
+    for_all = declared(project["dependencies"])
+    for_homework = declared(project["optional-dependencies"]["teach"])
+    assert imported(everywhere - homework) <= for_all
+    never_imported = {"jupyterlab-slideshow"}  # it is JavaScript
+    assert imported(everywhere) | never_imported == for_all | for_homework
+
+
 def test_the_first_explorer_loads_nothing_heavy():
     code = """
 import sys
+import tomllib
 from mlmap_core import explore
 explore.mle_vs_map()._repr_mimebundle_()
 print(sorted({"sklearn", "pandas", "matplotlib.pyplot", "scipy.stats"} & set(sys.modules)))

@@ -36,6 +36,15 @@ def test_a_failed_install_fails_the_image(tmp_path):
     assert post_build(tmp_path, pip_status=3) == 3
 
 
+def test_the_image_holds_no_key():
+    """repo2docker leaves out what binder/.dockerignore names."""
+    lines = (REPOSITORY / "binder/.dockerignore").read_text().splitlines()
+    left_out = {path for line in lines if line[0] != "#" for path in REPOSITORY.glob(line)}
+    keys = [*REPOSITORY.glob("homework/*"), *REPOSITORY.glob("mlmap_course/**/key.md")]
+    assert len(keys) > 10 and ".git" in lines
+    assert [key for key in keys if not left_out & {key, *key.parents}] == []
+
+
 def requirements_in(name):
     lines = (REPOSITORY / "binder" / name).read_text().splitlines()
     return [Requirement(line) for line in lines if line and not line.startswith("#")]
