@@ -17,7 +17,7 @@ from mlmap_core.practice.cards.question_link import _names
 from mlmap_core.practice.cards.question_text import to_html
 from mlmap_core.practice.exercises import Exercise
 from mlmap_core.practice.questions import NumberQuestion, Question
-from mlmap_core.practice.typed_numbers import suitable_format
+from mlmap_core.typed_numbers import suitable_format
 from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.families import family
 

@@ -7,14 +7,18 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
+from reprlib import repr as quote  # which cuts what is long
 from typing import Any, cast
 
 import numpy as np
+
+from mlmap_core.typed_numbers import read_number
 
 Range = tuple[float, float]
 Options = Sequence[Any] | Mapping[str, Any]
 
 LOG_STEP = 0.025  # of a power of ten
+LONGEST_TEXT = 10_000  # characters in a box. js/explorer/text_box.js sends at most one more.
 
 
 @dataclass(frozen=True)
@@ -96,7 +100,7 @@ class Slider(Control):
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         if not (is_number and low <= value <= high) or (self.is_whole and value != int(value)):
             kind = "a whole number" if self.is_whole else "a number"
-            raise ValueError(f"{name} must be {kind} from {low:,} to {high:,}, not {value!r}.")
+            raise ValueError(f"{name} must be {kind} from {low:,} to {high:,}, not {quote(value)}.")
         return int(value) if self.is_whole else value
 
     def to_page(self, value: Any) -> float:
@@ -106,16 +110,9 @@ class Slider(Control):
         """A position of the slider, or the text in the box beside it."""
         if not isinstance(sent, str):
             return sent if self.is_whole else float(sent)
-        typed = sent.strip().replace("−", "-")
-        if self.is_whole and re.fullmatch(r"-?\d{1,3}(,\d{3})+", typed):
-            typed = typed.replace(",", "")
-        try:
-            number = float(typed)
-        except ValueError:
-            example = "1200" if self.is_whole else "0.5"
-            raise ValueError(
-                f"Cannot read {sent!r} as a number. Type one like {example}."
-            ) from None
+        is_grouped = self.is_whole and re.fullmatch(r"\s*[-−]?[1-9]\d{0,2}(,\d{3})+\s*", sent)
+        example = "1200" if self.is_whole else "0.5 or 1/2"
+        number = read_number(sent.replace(",", "") if is_grouped else sent, example)
         return int(number) if self.is_whole and number.is_integer() else number
 
     def at(self, scene: Any, p: Any) -> Control:
@@ -161,7 +158,7 @@ class Choice(Control):
     def checked(self, name: str, value: Any) -> Any:
         if not callable(self.options) and value not in (allowed := list(self.by_label.values())):
             raise ValueError(
-                f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}."
+                f"{name} must be one of {', '.join(map(repr, allowed))}, not {quote(value)}."
             )
         return value
 
@@ -170,7 +167,7 @@ class Choice(Control):
 
     def from_page(self, sent: Any) -> Any:
         if sent not in self.by_label:
-            raise ValueError(f"{sent!r} is no longer one of the options.")
+            raise ValueError(f"{quote(sent)} is no longer one of the options.")
         return self.by_label[sent]
 
     def at(self, scene: Any, p: Any) -> Control:
@@ -208,7 +205,7 @@ class Checkbox(Control):
 
     def checked(self, name: str, value: Any) -> Any:
         if not isinstance(value, bool):
-            raise ValueError(f"{name} must be True or False, not {value!r}.")
+            raise ValueError(f"{name} must be True or False, not {quote(value)}.")
         return value
 
 
@@ -224,9 +221,14 @@ class Text(Control):
     def spec(self) -> dict[str, Any]:
         return {"kind": "text", "placeholder": self.placeholder}
 
+    def from_page(self, sent: Any) -> Any:
+        if len(sent) > LONGEST_TEXT:
+            raise ValueError(f"That is too long. A box takes at most {LONGEST_TEXT:,} characters.")
+        return sent
+
     def checked(self, name: str, value: Any) -> Any:
         if not isinstance(value, str):
-            raise ValueError(f"{name} must be text in quotes, not {value!r}.")
+            raise ValueError(f"{name} must be text in quotes, not {quote(value)}.")
         return value
 
 

@@ -1,7 +1,5 @@
 """The widget that every explorer is: controls, a picture and a readout around one scene."""
 
-from __future__ import annotations
-
 import base64
 import functools
 import inspect
@@ -10,6 +8,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, ParamSpec, overload
 
+from mlmap_core.widgets.cell_runs import current_run
 from mlmap_core.widgets.cell_widget import CellWidget
 
 from . import exports
@@ -35,7 +34,10 @@ class Explorer(CellWidget):
         name = (function or type(scene)).__name__
         maker = Maker(name, function, vars(scene).pop("_given_data", {}))
         self._state = State(scene, maker, params)
-        self._widget = ExplorerWidget(self._state)
+        run = current_run()
+        before = [each for each in self._open if each._run == run and repr(each) == repr(self)]
+        place = {"cell": run.cell if run else "", "number": len(before)}
+        self._widget = ExplorerWidget(self._state, place)
         super().__init__([self._widget])
         self.add_class("mlmap-explorer")
 

@@ -1,7 +1,5 @@
 """An explorer's picture as a file: always wide, and on white."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Callable, Iterator
 

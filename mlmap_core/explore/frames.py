@@ -1,16 +1,13 @@
 """A picture with the numbers and the sentence of the same parameters, and its form on the wire."""
 
-from __future__ import annotations
-
 import bisect
 import json
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from mlmap_core.explore.drawing.sheet import Picture
-
 from .controls import Control
+from .drawing.sheet import Picture
 from .scene import Scene
 from .scene_params import Params
 
@@ -39,6 +36,7 @@ class Frame:
         self.content: dict[str, Any] = {
             "inches": picture.inches,
             "narrow": narrow,
+            "stack": {"legend": picture.legend, "titles": picture.titles} if narrow else None,
             "layers": [layer.id for layer in picture.layers],
             "handles": [handle[:5] for handle in picture.handles],
             "numbers": self.numbers,
@@ -52,13 +50,8 @@ class Frame:
             self.position = scene.step_label(params)
             # A short run plays slowly enough to last four seconds.
             self.rate = min(TOP_RATE, max(2, count / 4))
-            run = {
-                "index": self.index,
-                "count": count,
-                "rate": self.rate,
-                "position": self.position,
-            }
-            self.content["run"] = run
+            run = {"index": self.index, "count": count, "rate": self.rate}
+            self.content["run"] = run | {"position": self.position}
 
     @property
     def readout(self) -> str:

@@ -1,15 +1,15 @@
 """Pixels to files: the still for a saved notebook, and GIFs."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from textwrap import wrap
 
 import matplotlib
 from PIL import Image, ImageDraw, ImageFont
 
 FONT = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+LINE_LENGTH = 98  # characters. A line is 60 em long, and a digit 0.64.
 STILL_HINT = "A still picture. Run this cell in JupyterLab to use the controls."
 
 
@@ -17,11 +17,7 @@ def captioned(image: Image.Image, *paragraphs: tuple[str, str]) -> Image.Image:
     """A copy of the picture with paragraphs, each a text and its colour, written below it."""
     size = round(image.width / 62)
     font, margin, leading = ImageFont.truetype(FONT, size), size, round(1.4 * size)
-    lines = [
-        (line, colour)
-        for text, colour in paragraphs
-        for line in _wrap(text, font, image.width - 2 * margin)
-    ]
+    lines = [(line, colour) for text, colour in paragraphs for line in wrap(text, LINE_LENGTH)]
     page = Image.new("RGB", (image.width, image.height + leading * len(lines) + margin), "white")
     page.paste(image)
     pen = ImageDraw.Draw(page)
@@ -52,13 +48,3 @@ def _palette(image: Image.Image) -> Image.Image:
     # Quantizing averages the white page with its near neighbours, which would leave it grey.
     reduced.putpalette([255 if level > 251 else level for level in reduced.getpalette() or ()])
     return reduced
-
-
-def _wrap(text: str, font: ImageFont.FreeTypeFont, width: int) -> list[str]:
-    lines: list[str] = []
-    for word in text.split(" "):
-        if lines and font.getlength(f"{lines[-1]} {word}") <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines

@@ -1,11 +1,12 @@
 """An explorer without its widget: the parameters, the ways to change them, and their frames."""
 
+import ast
 import math
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from .calls import Maker
+from .calls import Maker, is_literal
 from .checks import check_count, check_request, declared_controls
 from .controls import Control, Slider, checked
 from .drawing.handles import PlacedHandle
@@ -69,6 +70,16 @@ class State:
             raise ValueError(f"{self.name} has no preset {preset!r}. It has: {known}.")
         case = {**self.defaults, **(presets[preset] if preset else {}), **params}
         self.change(case, preset=None if params else preset)
+
+    def kept(self) -> dict[str, str]:
+        """For the notebook's record: each setting as a Python literal."""
+        kept = {**self.scene.to_record(self.params)}
+        return {name: repr(value) for name, value in kept.items() if is_literal(value)}
+
+    def restore(self, kept: Mapping[str, str]) -> None:
+        """Leaves out a setting that the explorer no longer has."""
+        changes = self.scene.from_record({name: ast.literal_eval(kept[name]) for name in kept})
+        self.change(self.start | {name: changes[name] for name in changes if name in self.start})
 
     def drag(self, label: str, left: float, top: float) -> None:
         """Move a handle to a place on the picture, if that handle is still there."""

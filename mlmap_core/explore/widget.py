@@ -4,8 +4,6 @@ Each request from the page gets exactly one reply, so the page always knows how 
 waiting. Its half is in js/explorer/.
 """
 
-from __future__ import annotations
-
 import contextlib
 import functools
 import threading
@@ -35,25 +33,29 @@ class ExplorerWidget(WebWidget):
     # The first frame travels with the widget, so there is a picture even while the kernel is busy.
     first = traitlets.Dict().tag(sync=True)
     first_frame = traitlets.Bytes().tag(sync=True)
+    place = traitlets.Dict().tag(sync=True)  # in its notebook. See js/explorer/kept_settings.js.
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, place: Message) -> None:
         self._state = state
         self._version = 0  # counts the changes, so that the page can tell which frames are stale
-        self._answering: int | None = None  # the thread that has a request in hand
+        self._callback = threading.local()  # has a `reply` while this thread is in a callback
         self._cell_is_running = _cell_is_running()
-        super().__init__(first=self._setting(), first_frame=packed([state.frame()]))
+        super().__init__(first=self._setting(), first_frame=packed([state.frame()]), place=place)
         state.watchers.append(self._changed)
         self.on_msg(self._answer)
 
     @contextlib.contextmanager
     def showing_errors(self, **reply: Any) -> Iterator[None]:
-        """For a callback. Jupyter would hide its error in a log, so show it in the explorer."""
+        """For a callback, whose changes are the reader's. Jupyter would hide its error in a log."""
+        self._callback.reply = reply
         try:
             yield
         except KeyboardInterrupt:
             self.send({"kind": "error", "text": "The kernel was interrupted.", **reply})
         except Exception as error:
             self.send({"kind": "error", "text": error_text(error), **reply})
+        finally:
+            self._callback.reply = None
 
     def _setting(self) -> Message:
         """All that the page needs beside the frames."""
@@ -66,24 +68,22 @@ class ExplorerWidget(WebWidget):
             "buttons": list(state.scene.buttons()),
             "presets": list(state.scene.presets),
             "preset": state.preset,
+            "kept": state.kept(),
             "slow": state.scene.is_slow(state.params),
         }
 
     def _changed(self) -> None:
         with self._state.lock:
             self._version += 1
-            if self._answering != threading.get_ident():  # otherwise the reply will tell
-                self.send(
-                    {"kind": "state", "setting": self._setting()}, [packed([self._state.frame()])]
-                )
+            reply = getattr(self._callback, "reply", None)
+            if not reply:  # otherwise the reply will tell
+                news = {"kind": "state", "setting": self._setting(), "byReader": reply is not None}
+                self.send(news, [packed([self._state.frame()])])
 
     def _answer(self, _sender: Any, request: Message, _buffers: Any) -> None:
         with self._state.lock, self.showing_errors(reply=request["id"]):
-            self._answering, start = threading.get_ident(), time.perf_counter()
-            try:
-                reply, payload = self._reply_to(request)
-            finally:
-                self._answering = None
+            start = time.perf_counter()
+            reply, payload = self._reply_to(request)
             spent = round(1000 * (time.perf_counter() - start), 1)
             self.send({**reply, "reply": request["id"], "spent": spent}, [payload])
 
@@ -109,6 +109,8 @@ class ExplorerWidget(WebWidget):
                 state.show_case(request["name"], {})
             case "button":
                 state.change(state.scene.buttons()[request["label"]](state.params))
+            case "restore":
+                state.restore(request["kept"])
             case "reset":
                 state.change(state.start)
         return {"kind": "state", "setting": self._setting()}, packed([state.frame()], held)

@@ -7,7 +7,7 @@ from mlmap_core.practice import catalog
 from mlmap_core.practice.cards.question import Marking, QuestionWidget, Wording
 from mlmap_core.practice.cards.question_link import Case
 from mlmap_core.practice.questions import ChoiceQuestion, NumberQuestion, Question
-from mlmap_core.practice.typed_numbers import read_number, suitable_format
+from mlmap_core.typed_numbers import read_number, suitable_format
 
 
 def question(name: str) -> QuestionWidget:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlmap_core.practice.derivations import ChoiceStep, Mark
-from mlmap_core.practice.typed_numbers import read_number, suitable_format
+from mlmap_core.typed_numbers import read_number, suitable_format
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Coin tosses as a class types them."""
 
+import itertools
 import re
+from reprlib import repr as quote  # which cuts what is long
 
 from mlmap_core import Slider, Text
 from mlmap_course.shared.wording import count
@@ -23,15 +25,17 @@ TYPED = Text("or type", "HHTH, or 120 heads 80 tails")
 
 def read_tosses(entry: str) -> list[tuple[int, int]]:
     """The runs in `entry`, in order, each a side (1 is heads) and how many times it came up."""
-    lowered = entry.lower().strip().removesuffix(".")
+    lowered = " ".join(entry.lower().split()).removesuffix(".")
     share = SHARE.fullmatch(lowered)
     _refuse_if_ambiguous(entry, lowered.strip("[](){}'\" "))
     typed = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", lowered)  # 1,200 heads
     typed = re.sub(PUNCTUATION, " ", typed).strip()
+    if re.search(r"\d{20}", typed) and not re.fullmatch(r"[01\s]+", typed):
+        raise ValueError(f"Cannot read {quote(entry)} as tosses. {FORMS}")
     if share:
         part, total = (int(share[name].replace(",", "")) for name in ("part", "total"))
         if part > total:
-            raise ValueError(f"{entry!r} counts {part:,} out of only {total:,} tosses.")
+            raise ValueError(f"{quote(entry)} counts {part:,} out of only {total:,} tosses.")
         side = int(not (share["side"] or "h").startswith("t"))
         runs = [(side, part), (1 - side, total - part)]
     elif re.fullmatch(r"[01\s]+", typed):
@@ -40,17 +44,19 @@ def read_tosses(entry: str) -> list[tuple[int, int]]:
         runs = [(int(side[0] == "h"), 1) for side in re.findall(SIDE, typed)]
     elif re.fullmatch(rf"(\d+\s*{SIDE}\s*)+", typed):
         runs = [(int(s[0] == "h"), int(n)) for n, s in re.findall(rf"(\d+)\s*{SIDE}", typed)]
+        _refuse_if_one_side_twice(entry, runs)
     elif re.fullmatch(rf"({SIDE}\s*\d+\s*)+", typed):
         runs = [(int(s[0] == "h"), int(n)) for s, n in re.findall(rf"{SIDE}\s*(\d+)", typed)]
+        _refuse_if_one_side_twice(entry, runs)
     elif not entry.strip():
         runs = []
     elif not typed:
         raise ValueError(
-            f"{entry!r} is only punctuation: it could be a slip, or mean no tosses. "
+            f"{quote(entry)} is only punctuation: it could be a slip, or mean no tosses. "
             f"For none, type 0 heads 0 tails. {FORMS}"
         )
     else:
-        raise ValueError(f"Cannot read {entry!r} as tosses. {FORMS}")
+        raise ValueError(f"Cannot read {quote(entry)} as tosses{_where(entry)}. {FORMS}")
     if sum(times for _, times in runs) > MOST_TOSSES:
         raise ValueError(f"That is more than {MOST_TOSSES:,} tosses.")
     return runs
@@ -73,7 +79,25 @@ def _refuse_if_ambiguous(entry: str, bare: str) -> None:
         return
     if set(digits) <= {"0", "1"}:
         readings[1] = "the tosses " + "".join("TH"[int(digit)] for digit in digits)
-    raise ValueError(f"{entry!r} could mean {readings[0]}, or {readings[1]}. {FORMS}")
+    raise ValueError(f"{quote(entry)} could mean {readings[0]}, or {readings[1]}. {FORMS}")
+
+
+def _refuse_if_one_side_twice(entry: str, runs: list[tuple[int, int]]) -> None:
+    """As in 6 heads 4 heads, where one of the two words is most likely a slip."""
+    for (side, first), (next_side, second) in itertools.pairwise(runs):
+        if side == next_side:
+            named, other = ("head", "tail") if side else ("tail", "head")
+            raise ValueError(
+                f"{quote(entry)} counts {named}s twice in a row. Did you mean "
+                f"{count(first, named)} {count(second, other)}, or {count(first + second, named)}?"
+            )
+
+
+def _where(entry: str) -> str:
+    """The first stray character of an entry that is too long to be quoted whole."""
+    found = re.search(rf"(?i)^(?:{SIDE}|{PUNCTUATION}|[\d\s])*+(?P<stray>.)", entry)
+    is_cut = quote(entry) != repr(entry)
+    return f": character {found.end():,} is {found['stray']!r}" if found and is_cut else ""
 
 
 def count_tosses(entry: str) -> tuple[int, int]:

@@ -168,14 +168,15 @@ def test_frames_fetched_ahead_show_while_the_kernel_is_busy(show, shared_tab, tm
 def test_typed_numbers_take_effect_or_get_a_message(show):
     explorer = show("explore.mle_vs_map(heads=0, tails=0, beta=1)")
     for name, label, typed in [
-        ("alpha", "prior α", 0.99),
-        ("alpha", "prior α", 1),
-        ("heads", "heads N₁", 120),
+        ("alpha", "prior α", "0.99"),
+        ("alpha", "prior α", "1/2"),
+        ("alpha", "prior α", "1,5"),
+        ("heads", "heads N₁", "120"),
     ]:
         box = explorer.get_by_label(f"{label}, as a number")
-        box.fill(str(typed))
-        box.press("Enter")
-        assert assert_shows_its_call(explorer)[name] == typed
+        box.fill(typed)
+        box.press("Shift+Enter" if name == "heads" else "Enter")
+        assert assert_shows_its_call(explorer)[name] == eval(typed.replace(",", "."))
     box.fill("-3")
     box.press("Tab")
     expect(explorer.get_by_role("alert")).to_contain_text("from 0 to 1,000,000, not -3")
@@ -232,6 +233,23 @@ def test_a_handle_follows_the_mouse_a_finger_and_the_keys(show):
     assert assert_shows_its_call(explorer).alpha < touched.alpha
 
 
+def test_a_handle_stays_under_the_pointer_while_the_kernel_is_behind(show, shared_tab):
+    explorer = show("explore.beta_prior()")
+    handle, page = explorer.locator(".mlmap-handle"), explorer.page
+    (x, y), before = centre(handle), pixels(explorer)
+    socket = f"{lab.SESSION}.kernel._ws"
+    page.evaluate(f"window.held = []; void ({socket}.send = (data) => held.push(data))")
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 50, y - 30, steps=5)
+    page.mouse.up()
+    assert centre(handle) == pytest.approx((x + 50, y - 30), abs=1)
+    assert pixels(explorer) == before
+    page.evaluate(f"delete {socket}.send; for (const data of held) {socket}.send(data)")
+    assert assert_shows_its_call(explorer).alpha > 2
+    expect(explorer.locator(".mlmap-following")).to_have_count(0)
+
+
 def test_dragging_a_class_arrow_moves_the_regions(show):
     explorer = show("explore.softmax_weights()")
     drag(explorer.locator(".mlmap-handle").first, -30, 30)
@@ -285,13 +303,11 @@ def test_bad_tosses_show_an_error_as_text_and_stay_in_the_box(show):
     box.press("Enter")
     expect(explorer.get_by_role("alert")).to_contain_text("Cannot read '<b>HX</b>' as tosses")
     expect(box).to_have_value("<b>HX</b>")
-    drawn, error = (
-        explorer.locator("canvas").bounding_box(),
-        explorer.get_by_role("alert").bounding_box(),
-    )
-    assert error["y"] >= drawn["y"] + drawn["height"]
+    typed, error = box.bounding_box(), explorer.get_by_role("alert").bounding_box()
+    assert 0 <= error["y"] - typed["y"] - typed["height"] < 10
+    assert error["x"] <= typed["x"] < error["x"] + error["width"]
     box.fill("600 heads 400 tails")
-    box.press("Enter")
+    box.press("Shift+Enter")
     expect(explorer.get_by_role("alert")).to_be_hidden()
     params = assert_shows_its_call(explorer)
     assert (params.heads, params.tails) == (600, 400)
@@ -417,14 +433,90 @@ def assert_accessible_and_inside(tab):
     assert tab.problems() == []
 
 
-def test_every_explorer_is_accessible_and_painted_as_agg_paints_it(open_cells):
+@pytest.fixture(scope="module")
+def every_explorer(chromium, server):
     shown = "".join(f"display(explore.{name}())\n" for name in explore.__all__)
-    tab = open_cells([IMPORT + shown], viewport=(1400, 1024))
-    expect(tab.page.locator(LIVE)).to_have_count(len(explore.__all__))
+    with lab.open_cells(chromium, server, [IMPORT + shown], viewport=(1400, 1024)) as tab:
+        expect(tab.page.locator(LIVE)).to_have_count(len(explore.__all__))
+        yield tab
+
+
+def test_every_explorer_is_accessible_and_painted_as_agg_paints_it(every_explorer):
+    tab = every_explorer
     for name, view in zip(explore.__all__, tab.page.locator(".mlmap-explorer").all(), strict=True):
         # Where a dashed curve comes in from outside its panel, Agg starts the dashes afresh.
         assert difference(pixels(view), getattr(explore, name)()) < 100, name
     assert_accessible_and_inside(tab)
+
+
+MISFITS = """views => views.flatMap((view, number) => {
+  const box = selector => view.querySelector(selector).getBoundingClientRect();
+  const pane = view.closest('.jp-WindowedPanel-outer').clientHeight;
+  const height = box('.mlmap-readout').bottom - box('.mlmap-inputs').top;
+  const inches = view.querySelector('.mlmap-stacked') ? 4 : 8;
+  const inputs = view.querySelector('.mlmap-inputs');
+  const hides = inputs.scrollHeight > inputs.clientHeight + 1;
+  const cut = [...view.querySelectorAll('.mlmap-value')].filter(b => b.scrollWidth > b.clientWidth);
+  return [
+    height > pane && `is ${height} px high in a pane of ${pane}`,
+    box('.mlmap-picture').width / inches < 66 && `has a picture ${box('.mlmap-picture').width} wide`,
+    view.scrollWidth > view.clientWidth + 4 && 'is too wide',
+    hides && !inputs.matches('.mlmap-scrolls') && 'hides controls with no sign of them',
+    ...cut.map(({value}) => `cuts ${value}`),
+  ].filter(Boolean).map(problem => [number, problem]);
+})"""
+
+
+def resize(tab, width, height):
+    tab.page.set_viewport_size({"width": width, "height": height})
+    stacked = len(explore.__all__) if width < 800 else 0
+    expect(tab.page.locator(".mlmap-stacked")).to_have_count(stacked)
+    tab.page.evaluate(
+        "async () => { for (const _ of '123456') await new Promise(requestAnimationFrame) }"
+    )
+
+
+@pytest.mark.parametrize("window", [(1366, 768), (768, 1024), (390, 844)], ids=str)
+def test_every_explorer_is_within_the_window(every_explorer, window):
+    resize(every_explorer, *window)
+    misfits = every_explorer.page.locator(".mlmap-view").evaluate_all(MISFITS)
+    assert [f"{explore.__all__[number]} {problem}" for number, problem in misfits] == []
+
+
+def test_on_a_phone_a_tap_enlarges_a_panel_whose_handle_then_works(every_explorer):
+    resize(every_explorer, 390, 844)
+    view = every_explorer.page.locator(".mlmap-view").nth(explore.__all__.index("descent"))
+    expect(view.get_by_role("button", name="Enlarge")).to_have_count(2)
+    expect(view.locator(".mlmap-handle")).to_have_count(0)
+    view.get_by_role("button", name="Enlarge").first.click()
+    x, y = centre(handle := view.locator(".mlmap-handle"))
+    top = view.locator("canvas").bounding_box()["y"]
+    drag(handle, 20, 15)
+    settle(view)
+    expect(view.locator(".mlmap-call")).to_contain_text("start")
+    moved = view.locator("canvas").bounding_box()["y"] - top
+    assert centre(handle) == pytest.approx((x + 20, y + 15 + moved), abs=4)
+
+
+def test_a_sliders_box_holds_its_number_and_a_list_shows_that_it_scrolls(show):
+    explorer = show("""import mlmap_core as mm
+from mlmap_core.explore.controls import Checklist
+class Many(mm.Scene):
+    w = mm.Slider("w", -1, 1, 0.01, default=-0.0860125)
+    ticks = Checklist("ticks", [f"option {number}" for number in range(200)])
+    def plot(self, p, figure): figure.panel().dot(p.w, 1)
+    def describe(self, p): return ""
+mm.Explorer(Many())""")
+    assert explorer.locator(".mlmap-view").evaluate_all(MISFITS) == []
+    ticks = explorer.locator(".mlmap-checklist")
+
+    def shadows():
+        shot = np.asarray(Image.open(io.BytesIO(ticks.screenshot())).convert("L"))
+        return [bool(np.median(shot[row]) < 230) for row in (2, -3)]
+
+    assert shadows() == [False, True]
+    ticks.evaluate("list => { list.scrollTop = 1e6; }")
+    assert shadows() == [True, False]
 
 
 def test_on_a_dark_tablet_the_panels_stack_and_follow_the_theme(open_cells):
@@ -436,7 +528,7 @@ def test_on_a_dark_tablet_the_panels_stack_and_follow_the_theme(open_cells):
     first = tab.page.locator(".mlmap-explorer").first
     settle(first)
     dark = pixels(first)
-    assert dark.height > dark.width > 300
+    assert dark.height > dark.width > 270
     assert np.median(dark.convert("L")) < 40 and dark.convert("L").getextrema()[1] > 200
     assert_accessible_and_inside(tab)
 

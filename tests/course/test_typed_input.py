@@ -77,6 +77,34 @@ def test_punctuation_alone_does_not_clear_the_tosses(typed):
         count_tosses(typed)
 
 
+@pytest.mark.parametrize(
+    ("typed", "readings"),
+    [
+        ("6 heads 4 heads", "6 heads 4 tails, or 10 heads"),
+        ("6h, 4h", "6 heads 4 tails, or 10 heads"),
+        ("tails: 1 tails: 2", "1 tail 2 heads, or 3 tails"),
+    ],
+)
+def test_one_side_counted_twice_in_a_row_is_queried(typed, readings):
+    with pytest.raises(ValueError, match=f"twice in a row. Did you mean {readings}"):
+        count_tosses(typed)
+    assert count_tosses("2 heads 1 tail 3 heads") == (5, 1)
+
+
+@pytest.mark.parametrize(
+    "typed", ["HT" * 4000 + "X", "," * 9000, "9" * 9000 + " heads", "3 h " * 2000, "7" + " " * 9000]
+)
+def test_a_refusal_quotes_at_most_a_line(typed):
+    with pytest.raises(ValueError, match="tosses|twice") as refusal:
+        count_tosses(typed)
+    assert len(str(refusal.value)) < 220
+
+
+def test_a_slip_in_a_long_entry_is_pointed_out():
+    with pytest.raises(ValueError, match="character 201 is 'G'"):
+        count_tosses("HT" * 100 + "G" + "HT" * 100)
+
+
 def test_names_and_labels_come_from_pandas():
     table = pd.DataFrame({"a $": [1, 2, 3], "_b": [0.5, 0.1, 0.2], "kind": ["y", "x", "y"]})
     sample = supplied(table[["a $", "_b"]], table["kind"], features=2, classes=(2, 5))

@@ -1,4 +1,4 @@
-// Marks an answer as practice/asking.py and practice/typed_numbers.py do. A test compares them.
+// Marks an answer as practice/asking.py and mlmap_core/typed_numbers.py do. A test compares them.
 
 /**
  * @typedef {object} Key

@@ -1,7 +1,5 @@
 """What surrounds the marks: each panel's axes and title, and the legend."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Callable, Sequence
@@ -12,25 +10,28 @@ from matplotlib.ticker import MaxNLocator
 
 from mlmap_core.explore.rendering import templates
 from mlmap_core.explore.rendering.geometry import DPI, Layer, Operation
+from mlmap_core.explore.rendering.templates import Style
 
 from .mark import Mark
 from .style import GREY, INK
-from .text import short
 from .view import Scale, View
 
 POINT = DPI / 72
 TICK, TICK_SIZE, LABEL_SIZE, KEY_SIZE = 4 * POINT, 9, 10, 9.5
 KEY_LENGTH, KEY_PAD, KEY_GAP, LEGEND_ROW = 21 * POINT, 5 * POINT, 14 * POINT, 16 * POINT
+CENTRED: dict[str, Any] = {"horizontalalignment": "center"}
 SPINE = (("color", GREY), ("linewidth", 0.8))
 
 
 class Axis(NamedTuple):
     """`ticks` is None for round numbers, or "whole". `names` are those of the ticks."""
 
-    label: str = ""
-    ticks: tuple[float, ...] | str | None = None
-    names: tuple[str, ...] | Callable[[float], str] = short
-    pad: float = 0  # points, between the ticks and their names
+    label: str
+    ticks: tuple[float, ...] | str | None
+    names: tuple[str, ...] | Callable[[float], str]
+    pad: float  # points, between the ticks and their names
+    label_look: Style
+    names_look: Style
 
 
 def length(words: str, size: float, **style: Any) -> float:
@@ -64,25 +65,27 @@ def axes_layer(view: View, x: Axis, y: Axis) -> Layer:
     operations = [each | {"crisp": True} for each in templates.line(points, SPINE)]
 
     below, beside = bottom - TICK - (3.5 + x.pad) * POINT, left - TICK - (2.5 + y.pad) * POINT
+    va, drop = ("top", 0) if x.names_look else ("baseline", 0.76 * TICK_SIZE * POINT)
     for at, name in across:
-        operations += _text(at, below - 0.76 * TICK_SIZE * POINT, name, TICK_SIZE, ha="center")
+        look = CENTRED | {"verticalalignment": va, **dict(x.names_look)}
+        operations += _text(at, below - drop, name, TICK_SIZE, **look)
     for at, name in up:
-        operations += _text(beside, at - 0.36 * TICK_SIZE * POINT, name, TICK_SIZE, ha="right")
-    below -= (TICK_SIZE + 3) * POINT * any(name for _, name in across)
+        look = {"horizontalalignment": "right", **dict(y.names_look)}
+        operations += _text(beside, at - 0.36 * TICK_SIZE * POINT, name, TICK_SIZE, **look)
+    below -= (TICK_SIZE + 3) * POINT * any(name for _, name in across) + 8 * POINT
     beside -= max((length(name, TICK_SIZE) for _, name in up), default=0) + 5 * POINT
     x_label, y_label = abridged(x.label, width + 0.5 * DPI), abridged(y.label, height + 0.3 * DPI)
-    operations += _text(left + width / 2, below - 8 * POINT, x_label, LABEL_SIZE, ha="center")
-    upright = {"ha": "center", "rotation": 90, "rotation_mode": "anchor"}
-    operations += _text(beside, bottom + height / 2, y_label, LABEL_SIZE, **upright)
-    return Layer(operations)
+    look = CENTRED | dict(x.label_look)
+    operations += _text(left + width / 2, below, x_label, LABEL_SIZE, **look)
+    upright = CENTRED | {"rotation": 90, "rotation_mode": "anchor", **dict(y.label_look)}
+    return Layer(operations + _text(beside, bottom + height / 2, y_label, LABEL_SIZE, **upright))
 
 
 @functools.lru_cache(maxsize=256)
-def title_layer(x: float, y: float, room: float, title: str, color: str, align: str) -> Layer:
+def title_layer(x: float, y: float, room: float, title: str, look: Style, align: str) -> Layer:
     title = abridged(title, room, fontweight="bold")
-    return Layer(
-        _text(x, y + 6 * POINT, title, LABEL_SIZE, color=color, fontweight="bold", ha=align)
-    )
+    style = {"fontweight": "bold", "horizontalalignment": align, **dict(look)}
+    return Layer(_text(x, y + 6 * POINT, title, LABEL_SIZE, **style))
 
 
 def _ticks(scale: Scale, axis: Axis, *, horizontal: bool) -> list[tuple[float, str]]:

@@ -1,13 +1,13 @@
 """One thing drawn on a panel, as data that can be compared with the last frame's."""
 
-from __future__ import annotations
-
+import pickle
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
 
 from mlmap_core.explore.rendering import geometry, templates
 from mlmap_core.explore.rendering.geometry import Array, Operation, units
@@ -28,6 +28,10 @@ class Mark(NamedTuple):
     @property
     def points(self) -> Array:
         return np.frombuffer(self.data).reshape(-1, 2)
+
+    def reach(self) -> Array:
+        """Points (n, 2) that the limits should hold."""
+        return self.extra.corners(self.method) if isinstance(self.extra, Call) else self.points
 
     def operations(self, view: View) -> list[Operation]:
         if isinstance(self.extra, Call):
@@ -50,41 +54,42 @@ class Mark(NamedTuple):
         return (templates.polygons if self.method == "fill" else templates.text)(pixels, self.style)
 
 
+@dataclass(frozen=True)
 class Call:
     """The arguments of a method that has no template, so that matplotlib draws it in full."""
 
-    def __init__(self, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> None:
-        self.args, self.kwargs = args, kwargs
-        self._key = frozen((args, kwargs))
-
-    def __hash__(self) -> int:
-        return hash(self._key)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Call) and self._key == other._key
+    args: tuple[Any, ...] = field(compare=False)
+    kwargs: Mapping[str, Any] = field(compare=False)
+    key: Hashable  # equal for equal arguments
 
     def apply(self, ax: Axes, method: str, view: View) -> None:
         x, y = ("log" if scale.log else "linear" for scale in view)
         ax.set(xlim=(1, 2), ylim=(1, 2), xscale=x, yscale=y)  # the last limits may not suit a log
         ax.set(xlim=view.x.limits, ylim=view.y.limits)
         templates.place(ax, view.box)
+        self._draw(ax, method)
+        ax.set(xlim=view.x.limits, ylim=view.y.limits, aspect="auto")  # some methods set them
+
+    def corners(self, method: str) -> Array:
+        with templates.scratch_axes() as ax:
+            ax.set(xscale="linear", yscale="linear")
+            ax.dataLim = Bbox.null()
+            self._draw(ax, method)
+            return ax.dataLim.get_points().copy()
+
+    def _draw(self, ax: Axes, method: str) -> None:
         kwargs = dict(self.kwargs)
         if isinstance(shares := kwargs.get("transform"), str):
             named = {"x": ax.get_yaxis_transform(), "y": ax.get_xaxis_transform()}
-            kwargs["transform"] = named.get(shares, ax.transAxes)
+            kwargs["transform"] = {"": ax.transData, "xy": ax.transAxes, **named}[shares]
         getattr(ax, method)(*self.args, **kwargs)
-        ax.set(xlim=view.x.limits, ylim=view.y.limits, aspect="auto")  # some methods set them
 
 
-def frozen(value: Any) -> Hashable:
-    """A key that is equal for equal arguments. What cannot be compared gets a new key each time."""
-    if isinstance(value, np.ndarray) and value.dtype != object and not np.ma.isMA(value):
-        return value.shape, value.dtype.str, value.tobytes()
-    if isinstance(value, list | tuple):
-        return tuple(map(frozen, value))
-    if isinstance(value, Mapping):
-        return tuple((name, frozen(entry)) for name, entry in value.items())
-    return value if isinstance(value, str | int | float | np.generic | None) else object()
+def call(args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Call:
+    try:
+        return Call(args, kwargs, pickle.dumps((args, kwargs)))
+    except (pickle.PicklingError, AttributeError, TypeError):  # so it is drawn anew each time
+        return Call(args, kwargs, object())
 
 
 def hashable(style: Mapping[str, Any]) -> templates.Style:
@@ -99,17 +104,10 @@ def hashable(style: Mapping[str, Any]) -> templates.Style:
 
 class _FrozenDict(dict[str, Any]):
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozen(self))
+        return hash(repr(self))
 
 
 def _hashable(value: Any) -> Hashable:
     if isinstance(value, list | tuple | np.ndarray):
         return tuple(map(_hashable, value))
     return _FrozenDict(value) if isinstance(value, dict) else value
-
-
-def colored(values: Array, cmap: Any, vmin: float | None, vmax: float | None) -> Any:
-    """A grid of numbers as RGBA bytes. NaN is transparent."""
-    low = np.nanmin(values) if vmin is None else vmin
-    high = np.nanmax(values) if vmax is None else vmax
-    return matplotlib.colormaps.get_cmap(cmap)((values - low) / (high - low or 1), bytes=True)

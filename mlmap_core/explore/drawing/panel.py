@@ -1,7 +1,5 @@
 """What a scene draws on: matplotlib's marks, the course's own, and things to drag."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Mapping
 from typing import Any
@@ -100,10 +98,6 @@ class Panel(Plotting):
     def strokes(self, pieces: ArrayLike, **look: Any) -> None:
         """Many separate lines as one mark, from an array (lines, points, 2)."""
         self.plot(*parted(np.asarray(pieces, dtype=float)).T, **look)
-
-    def vlines(self, x: ArrayLike, ymin: ArrayLike, ymax: ArrayLike, **look: Any) -> None:
-        x, ymin, ymax = np.broadcast_arrays(np.ravel(x), ymin, ymax)
-        self.strokes(np.transpose([[x, x], [ymin, ymax]]), **look)
 
     def arrows(
         self, tails: ArrayLike, tips: ArrayLike, *, width: float = 2, short: float = 0, **look: Any

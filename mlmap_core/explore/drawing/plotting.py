@@ -1,23 +1,26 @@
 """The part of a panel that follows matplotlib's `Axes`. It notes each call, and draws nothing."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
+from matplotlib.colors import Normalize, is_color_like
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from mlmap_core.explore.rendering.geometry import DPI
+from mlmap_core.explore.rendering.templates import Style
 
 from .axes_and_legend import Axis
-from .mark import Call, Mark, colored, hashable
+from .mark import Mark, call, hashable
 from .style import INK, STYLES
+from .text import short
 from .view import Range, Scale, View
 
 SETTINGS = (
@@ -25,18 +28,21 @@ SETTINGS = (
     *("xtickpad", "ytickpad", "title", "title_color", "axis", "aspect", "box_aspect"),
 )
 ZORDERS = {"imshow": 0, "fill": 1, "plot": 2, "text": 3}
-_NEED_AN_ARTIST = {"drawstyle", "ds", "markevery", "hatch"}
-_LONG_NAMES = {"c", "ls", "lw", "ms", "mec", "mew", "mfc"}
+# With these, a mark is no longer one template at many points, and matplotlib draws it in full.
+_NEED_AN_ARTIST = {"drawstyle", "markevery", "hatch", "data", "scalex", "scaley", "clip_path"}
+_COMMON = {"style", "color", "alpha", "linewidth", "linestyle", "label", "zorder", "transform"}
+_SHORT_NAMES = {"c", "ds", "ls", "lw", "ms", "mec", "mew", "mfc"}
 
 
 class Plotting:
     """`box` is the left, bottom, width and height of the panel, in inches."""
 
-    transAxes = "xy"
+    transAxes, transData = "xy", ""  # see View.pixels
 
     def __init__(self, box: list[float], bare_box: list[float]) -> None:
         self.box, self._bare_box = box, bare_box
         self.settings: dict[str, Any] = {}
+        self.looks: dict[str, Style] = {}  # of the texts among the settings
         self.marks: list[tuple[float, Mark]] = []  # each with its zorder
         self.labelled: list[tuple[str, Mark]] = []  # for the legend
 
@@ -49,6 +55,8 @@ class Plotting:
         """
         if unknown := settings.keys() - SETTINGS:
             raise ValueError(f"A panel has no {min(unknown)!r}. It has: {', '.join(SETTINGS)}.")
+        if {settings.get("xscale"), settings.get("yscale")} - {None, "linear", "log"}:
+            raise ValueError('The scale of a panel is "linear" or "log".')
         self.settings.update(settings)
         if settings.get("axis") is False:
             self.box = list(self._bare_box)
@@ -57,16 +65,16 @@ class Plotting:
             wide = min(width, height / shape)
             high = wide * shape
             self.box = [left + (width - wide) / 2, bottom + (height - high) / 2, wide, high]
-        if aspect := settings.get("aspect"):
+        if (aspect := settings.get("aspect")) not in (None, "auto"):
             self._widen(1 if aspect == "equal" else aspect)
 
     @property
     def xlim(self) -> Range:
-        return self._given("xlim")
+        return self._limits("x")
 
     @property
     def ylim(self) -> Range:
-        return self._given("ylim")
+        return self._limits("y")
 
     @property
     def inches(self) -> tuple[float, float]:
@@ -81,67 +89,64 @@ class Plotting:
 
     def plot(self, *data: Any, **look: Any) -> None:
         """A line or points. `style` names one of `mm.STYLES`, and NaN leaves a gap."""
-        fmt = {"fmt": data[-1]} if isinstance(data[-1], str) else {}
-        is_one_line = len(data) == 2 + len(fmt) and np.ndim(data[0]) < 2 > np.ndim(data[1])
-        if _NEED_AN_ARTIST & look.keys() or not is_one_line:
-            return self._call("plot", *data, **_styled(look))
-        self._add("plot", data[0], data[1], _styled(look) | fmt)
+        look = _styled(look)
+        fmt = {"fmt": data[-1]} if data and isinstance(data[-1], str) else {}
+        if len(data) != 2 + len(fmt) or not _is_simple(data[:2], look):
+            return self._call("plot", *data, **look)
+        self._add("plot", data[0], data[1], look | fmt)
 
-    def scatter(self, x: ArrayLike, y: ArrayLike, s: ArrayLike | None = None, **look: Any) -> None:
+    def scatter(self, x: Any, y: Any, s: Any = None, *more: Any, **look: Any) -> None:
         """Points whose areas are `s`, in square points. With a `style`, they are quick to draw."""
-        if "style" not in look:
-            return self._call("scatter", x, y, s, **look)
+        if "style" not in look or not _is_common(more, look):
+            return self._call("scatter", x, y, s, *more, **_borrowed(look, "marker", more))
         style = {"marker": "o", **_styled(look), "linestyle": "none"}
         areas = style.get("markersize", 6) ** 2 if s is None else s
         percents = 100 / 6 * np.sqrt(np.broadcast_to(areas, np.shape(x)), dtype=float)
         self._add("plot", x, y, style | {"markersize": 6}, percents.tobytes() or None)
 
-    def fill(self, x: Any, y: Any, /, **look: Any) -> None:
-        """Polygons, parted by NaN. They have no edge unless it has a `linewidth`."""
-        if "style" in look:
-            look = {"color": STYLES[look.pop("style")]["color"], **look}
-        look = look if "lw" in look else {"linewidth": 0, **look}
-        if _NEED_AN_ARTIST & look.keys():
-            return self._call("fill", x, y, **look)
-        self._add("fill", x, y, look)
+    def fill(self, *data: Any, **look: Any) -> None:
+        """Polygons, parted by NaN. They have no edge unless it is given a width or a colour."""
+        if len(data) != 2 or not _is_simple(data, look):
+            return self._call("fill", *data, **_filled(look))
+        self._add("fill", data[0], data[1], _filled(look))
 
-    def fill_between(self, x: ArrayLike, y1: ArrayLike, y2: ArrayLike = 0, **look: Any) -> None:
-        if look.keys() & {"where", "step", "interpolate"}:
-            return self._call("fill_between", x, y1, y2, **look)
+    def fill_between(self, x: Any, y1: Any, y2: Any = 0, *more: Any, **look: Any) -> None:
+        if not (_is_common(more, look) and _is_simple((x, y1, y2), look)) or np.isnan(y1).any():
+            return self._call("fill_between", x, y1, y2, *more, **_filled(look))
         x, y1, y2 = np.broadcast_arrays(x, y1, y2)
         self.fill(np.concatenate([x, x[::-1]]), np.concatenate([y1, y2[::-1]]), **look)
 
-    def text(self, x: ArrayLike, y: ArrayLike, s: str, **look: Any) -> None:
+    def text(self, x: Any, y: Any, s: str, fontdict: Any = None, **look: Any) -> None:
         """The words as typed, dollar signs and all, at one place or at several."""
-        usual = {"color": INK, "clip_on": False} | ({} if "size" in look else {"fontsize": 10})
-        self._add("text", x, y, usual | look | {"s": s})
+        usual = {"color": INK, "clip_on": False, "fontsize": 10}
+        self._add("text", x, y, usual | _text_look(fontdict, **look) | {"s": s})
 
-    def axhline(self, y: float = 0, **look: Any) -> None:
-        self.plot([0, 1], [y, y], transform=self.get_yaxis_transform(), **look)
+    def axhline(self, y: float = 0, xmin: float = 0, xmax: float = 1, **look: Any) -> None:
+        self.plot([xmin, xmax], [y, y], transform=self.get_yaxis_transform(), **look)
 
-    def axvline(self, x: float = 0, **look: Any) -> None:
-        self.plot([x, x], [0, 1], transform=self.get_xaxis_transform(), **look)
+    def axvline(self, x: float = 0, ymin: float = 0, ymax: float = 1, **look: Any) -> None:
+        self.plot([x, x], [ymin, ymax], transform=self.get_xaxis_transform(), **look)
 
-    def imshow(
-        self,
-        values: ArrayLike,
-        cmap: Any = None,
-        *,
-        vmin: float | None = None,
-        vmax: float | None = None,
-        extent: tuple[float, float, float, float] | None = None,
-        origin: str = "upper",
-        zorder: float = 0,
-    ) -> None:
-        """A grid of numbers as coloured cells."""
-        cells = colored(np.asarray(values, dtype=float), cmap, vmin, vmax)
-        rows, columns = cells.shape[:2]
-        if origin == "upper":
-            cells, up = cells[::-1], (rows - 0.5, -0.5)
-        else:
-            up = (-0.5, rows - 0.5)
-        x, y = np.reshape(extent or (-0.5, columns - 0.5, *up), (2, 2))
-        self._add("imshow", x, y, {"zorder": zorder}, (cells.shape, cells.tobytes()))
+    def vlines(self, x: Any, ymin: Any, ymax: Any, *more: Any, **look: Any) -> None:
+        if not _is_common(more, look):
+            return self._call("vlines", x, ymin, ymax, *more, **_borrowed(look, "linestyle", more))
+        x, ymin, ymax, gap = np.broadcast_arrays(np.ravel(x), ymin, ymax, np.nan)
+        ends = np.ravel([x, x, gap], "F"), np.ravel([ymin, ymax, gap], "F")
+        self.plot(*ends, solid_capstyle="butt", **look)
+
+    def imshow(self, X: Any, cmap: Any = None, *more: Any, **look: Any) -> None:
+        """A grid of numbers, or of colours, as cells. It sets the limits that the panel lacks."""
+        rows, columns = np.shape(X)[:2]
+        down = -1 if look.get("origin", "upper") == "upper" else 1
+        whole = -0.5, columns - 0.5, *(-0.5, rows - 0.5)[::down]
+        x, y = np.reshape(whole if look.get("extent") is None else look["extent"], (2, 2))
+        self.settings = {"xlim": x, "ylim": y, **self.settings}
+        is_plain = look.keys() <= {"vmin", "vmax", "extent", "origin", "zorder"}
+        if more or not is_plain or np.ndim(X) != 2 or np.ma.isMA(X):
+            return self._call("imshow", X, cmap, *more, **{"interpolation": "none", **look})
+        scale = Normalize(look.get("vmin"), look.get("vmax"))
+        cells = colormaps.get_cmap(cmap)(scale(np.ma.masked_invalid(X)), bytes=True)[::down]
+        self._add("imshow", x, y, {"zorder": look.get("zorder", 0)}, (cells.shape, cells.tobytes()))
 
     def legend(self, *_: Any, **__: Any) -> None:
         """Nothing to do: every mark that has a `label` is in the picture's legend."""
@@ -149,7 +154,7 @@ class Plotting:
     def __getattr__(self, name: str) -> Callable[..., None]:
         """Any other way of drawing that matplotlib's axes have. It is slower, when it changes."""
         if name.startswith("set_"):
-            return lambda *value: self.set(**{name[4:]: value[0] if len(value) == 1 else value})
+            return functools.partial(self._set_one, name[4:])
         if name.startswith(("_", "get_")) or not callable(getattr(Axes, name, None)):
             raise AttributeError(f"A panel has no {name!r}.")
         return functools.partial(self._call, name)
@@ -157,10 +162,7 @@ class Plotting:
     def view(self) -> View:
         left, bottom, width, height = (DPI * inches for inches in self.box)
         x, y = (self.settings.get(f"{side}scale") == "log" for side in "xy")
-        return View(
-            Scale(self._limits("x", x), left, width, x),
-            Scale(self._limits("y", y), bottom, height, y),
-        )
+        return View(Scale(self.xlim, left, width, x), Scale(self.ylim, bottom, height, y))
 
     def axis_of(self, side: str) -> Axis:
         label, ticks, names, pad = (
@@ -168,10 +170,28 @@ class Plotting:
         )
         if not isinstance(ticks, str | None):
             ticks = tuple(map(float, ticks))
-        axis = Axis(label or "", ticks, pad=pad or 0)
-        if names is None:
-            return axis
-        return axis._replace(names=names if callable(names) else tuple(map(str, names)))
+        if not (names is None or callable(names)):
+            names = tuple(map(str, names))
+        looks = (self.looks.get(side + name, ()) for name in ("label", "ticklabels"))
+        return Axis(label or "", ticks, short if names is None else names, pad or 0, *looks)
+
+    def _set_one(self, name: str, value: Any = None, second: Any = None, /, **look: Any) -> None:
+        """`set_xlabel` and its like. The panel places its own labels, and has no minor ticks."""
+        first = "labels" if name.endswith("labels") else "label"
+        for key in look.keys() & {name, first, "ticks", "left", "bottom", "xmin", "ymin", "value"}:
+            value = look.pop(key)
+        for key in look.keys() & {"labels", "fontdict", "right", "top", "xmax", "ymax"}:
+            second = look.pop(key)
+        if look.pop("minor", False):
+            return
+        if name.endswith("ticks") and second is not None:
+            self._set_one(f"{name[0]}ticklabels", second, **look)
+        elif name.endswith(("label", "labels", "title")):
+            own = {key: look[key] for key in look if key not in ("loc", "pad", "labelpad", "y")}
+            self.looks[name] = hashable(_text_look(second, **own))
+        elif name.endswith("lim") and not np.ndim(value):
+            value = value, second
+        self.set(**{name: value})
 
     def _add(
         self, method: str, x: ArrayLike, y: ArrayLike, look: dict[str, Any], extra: Any = None
@@ -186,33 +206,39 @@ class Plotting:
             self.labelled.append((label, self.marks[-1][1]))
 
     def _call(self, method: str, /, *args: Any, label: str | None = None, **kwargs: Any) -> None:
-        self.marks.append((kwargs.get("zorder", 2), Mark(method, (), extra=Call(args, kwargs))))
+        zorder = kwargs.get("zorder", ZORDERS.get(method.removesuffix("_between"), 2))
+        self.marks.append((zorder, Mark(method, (), extra=call(args, kwargs))))
         if label:
-            look = {name: value for name, value in kwargs.items() if name in ("color", "alpha")}
-            is_line = method in ("plot", "step", "errorbar", "hlines", "vlines", "axline", "stairs")
+            colors = filter(is_color_like, map(kwargs.get, ("color", "colors", "c", "facecolor")))
+            look = {"color": next(colors, INK)}
+            if method == "scatter":
+                look |= {"marker": kwargs.get("marker", "o"), "linestyle": "none"}
+            is_line = method.endswith(("plot", "step", "errorbar", "lines", "line", "scatter"))
             self.labelled.append((label, Mark("plot" if is_line else "fill", hashable(look))))
 
-    def _given(self, name: str) -> Range:
-        if self.settings.get(name) is None:
-            raise ValueError(f"Give this panel its {name}, as in ax.set({name}=(0, 1)).")
-        first, last = map(float, self.settings[name])
+    def _limits(self, side: str) -> Range:
+        """Those given or, for an end that is left out, a round number beyond the marks."""
+        given = self.settings.get(f"{side}lim")
+        first, last = (None, None) if given is None else given
+        if first is None or last is None:
+            low, high = self._around_marks(side)
+            first, last = (low if first is None else first), (high if last is None else last)
         if not 0 < abs(last - first) < np.inf:
-            raise ValueError(f"{name} must be two different finite numbers, not {(first, last)}.")
-        return first, last
+            raise ValueError(f"{side}lim must be two different finite numbers, not {given}.")
+        return float(first), float(last)
 
-    def _limits(self, side: str, log: bool) -> Range:
-        """Those given or, failing that, round numbers around the marks."""
-        if self.settings.get(f"{side}lim") is None:
-            marks = [mark for _, mark in self.marks if side not in mark.shares]
-            values = np.concatenate([[], *(mark.points[:, "xy".index(side)] for mark in marks)])
-            values = values[np.isfinite(values) & (values > (0 if log else -np.inf))]
-            if len(values) and log:
-                low, high = np.log10([values.min(), values.max()])
-                return 10 ** np.floor(low), 10 ** (np.floor(high) + 1)
-            if len(values):
-                ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(values.min(), values.max())
-                return float(ticks[0]), float(ticks[-1])
-        return self._given(f"{side}lim")
+    def _around_marks(self, side: str) -> Range:
+        log = self.settings.get(f"{side}scale") == "log"
+        reaches = [mark.reach() for _, mark in self.marks if side not in mark.shares]
+        values = np.concatenate([[], *(points[:, "xy".index(side)] for points in reaches)])
+        values = values[np.isfinite(values) & (values > (0 if log else -np.inf))]
+        if not len(values):
+            raise ValueError(f"Give this panel its {side}lim, as in ax.set({side}lim=(0, 1)).")
+        if log:
+            low, high = np.floor(np.log10([values.min(), values.max()]))
+            return 10**low, 10 ** (high + 1)
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(values.min(), values.max())
+        return ticks[0], ticks[-1]
 
     def _widen(self, aspect: float) -> None:
         limits = np.array([self.xlim, self.ylim])
@@ -223,7 +249,34 @@ class Plotting:
 
 
 def _styled(look: Mapping[str, Any]) -> dict[str, Any]:
-    own = normalize_kwargs(dict(look), Line2D) if _LONG_NAMES & look.keys() else dict(look)
+    own = normalize_kwargs(dict(look), Line2D) if _SHORT_NAMES & look.keys() else dict(look)
     if (name := own.pop("style", None)) is not None and name not in STYLES:
         raise ValueError(f"There is no style {name!r}. There are: {', '.join(STYLES)}.")
     return {**STYLES.get(name, {}), **own}
+
+
+def _borrowed(look: dict[str, Any], part: str, more: tuple[Any, ...] = ()) -> dict[str, Any]:
+    """For a mark that is no line: its style's colour and one more part, unless it has its own."""
+    style = _styled({"style": look.pop("style", None)})
+    has_color = more or look.keys() & {"c", "colors", "fc", "facecolor", "facecolors"}
+    wanted = {part} if has_color else {part, "color"}
+    return {name: style[name] for name in wanted & style.keys() if f"{name}s" not in look} | look
+
+
+def _filled(look: dict[str, Any]) -> dict[str, Any]:
+    has_edge = any(name.startswith(("lw", "linewidth", "ec", "edgecolor")) for name in look)
+    return _borrowed(look, "") | ({} if has_edge else {"linewidth": 0})
+
+
+def _text_look(fontdict: Any, /, **look: Any) -> dict[str, Any]:
+    return normalize_kwargs(fontdict, Text) | normalize_kwargs(look, Text)
+
+
+def _is_simple(arrays: tuple[Any, ...], look: Mapping[str, Any]) -> bool:
+    is_flat = all(np.ndim(array) < 2 and not np.ma.isMA(array) for array in arrays)
+    return is_flat and not _NEED_AN_ARTIST & look.keys()
+
+
+def _is_common(more: tuple[Any, ...], look: Mapping[str, Any]) -> bool:
+    """Whether a mark that matplotlib draws as a collection has one look, as a line does."""
+    return not more and look.keys() <= _COMMON and is_color_like(look.get("color", INK))

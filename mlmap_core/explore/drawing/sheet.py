@@ -1,7 +1,5 @@
 """The figure that a scene's `plot` is given, and the picture that comes of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,7 +7,7 @@ import numpy as np
 
 from mlmap_core.explore.rendering.geometry import DPI, Layer
 
-from . import axes_and_legend
+from .axes_and_legend import LEGEND_ROW, Key, axes_layer, legend_layer, legend_rows, title_layer
 from .handles import PlacedHandle, placed
 from .mark import Mark
 from .panel import Panel
@@ -27,6 +25,8 @@ class Picture(NamedTuple):
     inches: tuple[float, float]
     layers: list[Layer]
     handles: list[PlacedHandle]
+    legend: float  # its height. On a narrow sheet, the panels share the rest equally.
+    titles: list[str]  # one for each panel
 
 
 class Sheet:
@@ -72,7 +72,7 @@ class Sheet:
                 bare = [x + margin, 0.05, width * unit, HIGH - top - 0.05]
                 x += margin + width * unit
             self._panels.append(Panel(box, bare))
-        self._tops = [panel.box[1] + panel.box[3] for panel in self._panels]
+        self._top = self._panels[0].box[1] + self._panels[0].box[3]
         return list(self._panels)
 
     def legend(self, *labels: str) -> None:
@@ -84,14 +84,11 @@ class Sheet:
         if not self._panels:
             raise ValueError("The scene's plot made no panel. Begin with ax = figure.panel().")
         width = NARROW if self.narrow else WIDE
-        rows = (
-            axes_and_legend.legend_rows(keys, width * DPI, wrap=self.narrow)
-            if (keys := self._keys())
-            else ()
-        )
-        height = self._tops[0] + TITLE_ROOM + len(rows) * axes_and_legend.LEGEND_ROW / DPI
-        inches = width, round(height, 2) if self.narrow else HIGH
-        layers, handles = [axes_and_legend.legend_layer(rows, width * DPI, inches[1] * DPI)], []
+        keys = self._keys()
+        rows = legend_rows(keys, width * DPI, wrap=self.narrow) if keys else ()
+        legend = round(len(rows) * LEGEND_ROW / DPI, 2)
+        inches = width, round(self._top + TITLE_ROOM + legend, 2) if self.narrow else HIGH
+        layers, handles = [legend_layer(rows, width * DPI, inches[1] * DPI)], []
         earlier = known.copy()
         known.clear()
         for panel in self._panels:
@@ -102,9 +99,11 @@ class Sheet:
                 layers.append(earlier.get(key) or Layer(mark.operations(view)))
                 known[key] = layers[-1]
             handles += placed(panel.handles, view, inches)
-        return Picture(inches, [layer for layer in layers if layer.json != "[]"], handles)
+        layers = [layer for layer in layers if layer.json != "[]"]
+        titles = [panel.settings.get("title", "") for panel in self._panels]
+        return Picture(inches, layers, handles, legend, titles)
 
-    def _keys(self) -> tuple[axes_and_legend.Key, ...]:
+    def _keys(self) -> tuple[Key, ...]:
         marks: dict[str, tuple[Mark, ...]] = dict.fromkeys(self._order, ())
         for label, mark in (key for panel in self._panels for key in panel.labelled):
             sample = Mark(mark.method, mark.style)
@@ -115,11 +114,11 @@ class Sheet:
     def _axes_and_title(self, panel: Panel, view: View, width: float) -> list[Layer]:
         layers, has_axes = [], panel.settings.get("axis", True)
         if has_axes:
-            layers.append(axes_and_legend.axes_layer(view, panel.axis_of("x"), panel.axis_of("y")))
+            layers.append(axes_layer(view, panel.axis_of("x"), panel.axis_of("y")))
         if title := panel.settings.get("title"):
             left, bottom, wide, high = view.box
             room = min(wide + 0.7 * DPI, width * DPI - left) if has_axes else wide
             x, align = (left, "left") if has_axes else (left + wide / 2, "center")
-            color = panel.settings.get("title_color", INK)
-            layers.append(axes_and_legend.title_layer(x, bottom + high, room, title, color, align))
+            look = ("color", panel.settings.get("title_color", INK)), *panel.looks.get("title", ())
+            layers.append(title_layer(x, bottom + high, room, title, look, align))
         return layers

@@ -1,7 +1,5 @@
 """Where a panel lies on the picture, and which of the data's values it shows."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -4,8 +4,6 @@ Geometry is worked out in pixels at `DPI`, from the bottom left, and stored as w
 units. widgets/js/explorer/types.js lists the fields of each operation.
 """
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """Geometry painted by matplotlib, for stills, downloads and GIFs."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Sequence
 from typing import IO, Any

@@ -4,11 +4,10 @@ matplotlib draws one artist for each style, once. Its operations then serve as a
 which each frame puts its own points.
 """
 
-from __future__ import annotations
-
+import contextlib
 import functools
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -32,30 +31,37 @@ _lock = threading.RLock()  # callbacks run on another thread than cells do
 
 
 @functools.cache
-def _scratch_axes() -> Axes:
+def _axes() -> tuple[Axes, set[Artist]]:
     figure = Figure(figsize=(_SIDE, _SIDE), dpi=DPI)
-    FigureCanvasAgg(figure)
-    return figure.add_axes((0, 0, 1, 1))
+    ax = FigureCanvasAgg(figure).figure.add_axes((0, 0, 1, 1))
+    return ax, set(ax.get_children())
+
+
+def _added() -> list[Artist]:
+    ax, own_parts = _axes()
+    return [child for child in ax.get_children() if child not in own_parts]
+
+
+@contextlib.contextmanager
+def scratch_axes() -> Iterator[Axes]:
+    """Empty axes, for one thread at a time."""
+    with _lock:
+        ax = _axes()[0]
+        ax.set_prop_cycle(color=["#222222"])
+        try:
+            yield ax
+        finally:
+            for artist in _added():
+                artist.remove()
+            ax.containers.clear()
 
 
 def drawn(draw: Callable[[Axes], Any]) -> list[Operation]:
-    """The operations of whatever artists `draw` adds to some axes, which it finds empty."""
-    with _lock:
-        ax = _scratch_axes()
-        own_parts = set(ax.get_children())
-        ax.set_prop_cycle(color=["#222222"])
-        added: list[Artist] = []
-        try:
-            try:
-                draw(ax)
-            finally:
-                added = [child for child in ax.get_children() if child not in own_parts]
-            added.sort(key=Artist.get_zorder)
-            return [each for artist in added for each in trace(artist, (_SIDE * DPI,) * 2)]
-        finally:
-            for artist in added:
-                artist.remove()
-            ax.containers.clear()
+    """The operations of whatever artists `draw` adds to some empty axes."""
+    with scratch_axes() as ax:
+        draw(ax)
+        artists = sorted(_added(), key=Artist.get_zorder)
+        return [each for artist in artists for each in trace(artist, (_SIDE * DPI,) * 2)]
 
 
 def place(ax: Axes, box: tuple[float, ...]) -> None:

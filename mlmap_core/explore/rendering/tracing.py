@@ -1,7 +1,5 @@
 """A matplotlib renderer that writes down what an artist draws."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -98,6 +96,8 @@ class Tracer(RendererBase):
     def draw_image(
         self, gc: GraphicsContextBase, x: float, y: float, im: Any, transform: Any = None
     ) -> None:
+        if transform:  # matplotlib then leaves the alpha to us as well
+            im = (im * (1, 1, 1, gc.get_alpha())).astype(np.uint8)
         stretch = transform or Affine2D().scale(im.shape[1], im.shape[0])
         origin, across, up = stretch.transform([(0, 0), (1, 0), (0, 1)])
         self._add(gc, geometry.image(im, origin + (x, y), across - origin, up - origin))

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from scipy.ndimage import uniform_filter
 
+from mlmap_core import STYLES
 from mlmap_core.explore.drawing.sheet import HIGH, WIDE, Sheet
 from mlmap_core.explore.rendering import replay
 from mlmap_core.explore.rendering.geometry import DPI, Layer
@@ -32,6 +33,28 @@ CALLS = {
     "scatter": lambda ax: ax.scatter(X[::20], Y[::20], s=40 * Y[::20], c=X[::20]),
     "contourf": lambda ax: ax.contourf(np.arange(1, 8), np.arange(1, 6), CELLS),
     "image": lambda ax: ax.imshow(CELLS, "RdBu", extent=(1, 9, 2, 8)),
+    "part of a level": lambda ax: (
+        ax.axhline(3, 0.2, 0.6, color="k", lw=5),
+        ax.axvline(4, ymax=0.5, c="r", lw=5),
+    ),
+    "vlines": lambda ax: ax.vlines([2, 5], 1, [4, 9], color="k", linewidth=6),
+    "vlines in colours": lambda ax: ax.vlines([2, 5], 1, 9, colors=["r", "b"], linewidths=[4, 9]),
+    "vlines by position": lambda ax: ax.vlines([2, 5], 1, 9, "g", "dashed", lw=6),
+    "pale image": lambda ax: ax.imshow(CELLS, alpha=0.4, extent=(1, 9, 2, 8), aspect="auto"),
+    "log image": lambda ax: ax.imshow(
+        CELLS, "gray", "log", origin="lower", interpolation="nearest"
+    ),
+    "image in colours": lambda ax: ax.imshow(CELLS[:, :6].reshape(5, 2, 3), extent=(1, 9, 2, 8)),
+    "image with a hole": lambda ax: ax.imshow(np.where(CELLS > 0.7, np.nan, CELLS), vmin=-2),
+    "fill by format": lambda ax: ax.fill([1, 4, 3], [1, 2, 9], "r", [5, 9, 7], [1, 2, 9], "b"),
+    "fill with an edge": lambda ax: ax.fill([1, 9, 5], [1, 2, 9], fc="w", ec="k"),
+    "band in part": lambda ax: ax.fill_between(X, Y, 2, Y > 5, facecolors="b", linewidths=0),
+    "band with gaps": lambda ax: ax.fill_between(X, np.where(Y > 7, np.nan, Y), color="b", lw=0),
+    "masked": lambda ax: ax.plot(X, np.ma.masked_greater(Y, 7), color="k", lw=4),
+    "named data": lambda ax: ax.plot("x", "y", "k", data={"x": X, "y": Y}, lw=4, scalex=False),
+    "data transform": lambda ax: ax.bar([5], [8], 3, color="k", transform=ax.transData),
+    "fontdict": lambda ax: ax.text(2, 5, "bold", {"size": 40, "weight": "bold"}, c="r"),
+    "scatter by position": lambda ax: ax.scatter(X[::20], Y[::20], 200, "r", marker="s", ec="k"),
 }
 ARTISTS = {
     "smooth image": lambda ax: ax.imshow(CELLS, extent=(1, 9, 2, 8), interpolation="bilinear"),
@@ -90,3 +113,48 @@ def test_the_comparison_can_fail():
     ax.plot(X, Y + 0.2, color="red", linestyle=(0, (4, 2)), linewidth=3)
     with pytest.raises(AssertionError):
         assert_alike(sheet.picture({}).layers, matplotlibs(CALLS["dashes"], ax.box))
+
+
+@pytest.mark.parametrize("name", [n for n in CALLS if "far" not in n and "level" not in n])
+def test_limits_that_are_left_out_hold_what_matplotlib_finds(name):
+    ours, theirs = Sheet().panel(), Figure().add_subplot()
+    CALLS[name](ours), CALLS[name](theirs)
+    if name in ("text", "fontdict"):
+        theirs.update_datalim([theirs.texts[0].get_position()])
+    for limits, (low, high) in zip(
+        (ours.xlim, ours.ylim), theirs.dataLim.get_points().T, strict=True
+    ):
+        assert min(limits) <= low <= high <= max(limits) < min(limits) + 2 * (high - low) + 1
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax: ax.fill_between(X, Y, where=Y > 5, style="prior", label="key"),
+        lambda ax: ax.scatter(X, Y, style="prior", edgecolors="none", label="key"),
+        lambda ax: ax.vlines([2, 5], 1, 9, style="prior", linewidths=3, label="key"),
+    ],
+)
+def test_a_style_colours_a_mark_that_matplotlib_draws_in_full_and_its_key(draw):
+    draw((sheet := Sheet()).panel(axis=False))
+    legend, mark = sheet.picture({}).layers
+    assert STYLES["prior"]["color"] in legend.json and STYLES["prior"]["color"] in mark.json
+
+
+def test_setters_take_matplotlibs_arguments():
+    ax = (sheet := Sheet()).panel()
+    ax.plot([1, 2], [3, 4])
+    ax.set_xlim(right=5), ax.set_ylim(0), ax.set_yscale("linear"), ax.set_aspect("auto")
+    ax.set_xlabel("across", fontsize=14, labelpad=2), ax.set_ylabel(ylabel="up", color="red")
+    ax.set_title("above", {"size": 12, "weight": "normal"}, loc="left")
+    ax.set_xticks([1, 2], labels=["one", "two"], rotation=45), ax.set_xticks([3], minor=True)
+    ax.set_yticks(ticks=[1]), ax.set_yticklabels(labels=["low"], style="italic")
+    assert (ax.xlim, ax.ylim) == ((1, 5), (0, 4))
+    operations = [each for layer in sheet.picture({}).layers for each in layer.operations]
+    texts = {each["text"]: each for each in operations if "text" in each}
+    assert texts.keys() == {"across", "up", "above", "one", "two", "low"}
+    assert [texts[name]["size"] / replay.UNITS_A_POINT for name in ("across", "above")] == [14, 12]
+    assert (texts["up"]["fill"], texts["two"]["angle"]) == ("#ff0000ff", 45)
+    assert texts["low"]["italic"] and not texts["above"]["bold"]
+    with pytest.raises(ValueError, match='"linear" or "log"'):
+        ax.set_xscale("symlog")

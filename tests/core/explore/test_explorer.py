@@ -75,6 +75,7 @@ def run_cell(monkeypatch):
     def start(cell):
         run = cell_widget.CellRun(cell, str(next(requests)))
         monkeypatch.setattr(cell_widget, "current_run", lambda: run)
+        monkeypatch.setattr("mlmap_core.explore.explorer.current_run", lambda: run)
 
     requests = iter(range(10**6))
     return start
@@ -138,8 +139,12 @@ def test_a_control_named_like_a_method_of_scene_is_refused():
         ("last", "1,200", 1200),
         ("height", "−1", "from 0 to 50, not -1.0"),
         ("last", "2.5", "whole number"),
-        ("height", "1,200", "Cannot read '1,200' as a number"),
-        ("height", "", "Cannot read '' as a number"),
+        ("height", "1/2", 0.5),
+        ("height", "1,5", 1.5),
+        ("last", "12/3", 4),
+        ("height", "1/0", "divides by zero"),
+        ("height", "1,200", "Type 1.200 or 1200"),
+        ("height", "", "Type one number, such as 0.5 or 1/2"),
     ],
 )
 def test_a_typed_number_takes_effect_or_gets_a_message(explorer, page, name, typed, result):
@@ -377,3 +382,64 @@ def test_a_sliders_step_may_follow_the_parameters(page_of):
     assert page.ask("set", name="last", value=4)["setting"]["controls"][0]["step"] == 0.25
     page.ask("nudge", label="crest", right=0, down=-0.01)
     assert explorer.params.height == 1.25
+
+
+class Notes(Wave):
+    note = mm.Text("note")
+    shape = mm.Choice("shape", ["sin", "cos"])
+
+
+def notes(**params):
+    return mm.Explorer(Notes(), **{"height": 1.0, "last": 20, "scale": 1.0} | params)
+
+
+def test_typed_text_has_a_limit_and_a_refusal_quotes_little(page_of):
+    page = page_of(explorer := notes())
+    assert "at most 10,000 characters" in page.ask("set", name="note", value="x" * 10_001)["text"]
+    page.ask("set", name="note", value="x" * 10_000)
+    assert len(explorer.params.note) == 10_000
+    for name in ("height", "last", "shape"):
+        assert len(page.ask("set", name=name, value="9" * 300)["text"]) < 100
+        with pytest.raises(ValueError) as refusal:
+            explorer.set(**{name: "9" * 300})
+        assert len(str(refusal.value)) < 100
+
+
+def test_kept_settings_come_back_exactly_and_leave_out_what_is_no_literal(page_of):
+    hers = notes(points=((1, 2.5),), table=np.arange(3))
+    hers.set(height=0.1 + 0.2, note="'\"\\ μ", step=7)
+    kept = page_of(hers).ask("show")["setting"]["kept"]
+    assert kept.keys() == hers.params.keys() - {"table"}
+    page_of(again := notes(points=(), table="own")).ask("restore", kept=kept | {"gone": "1"})
+    assert again.params == hers.params | {"table": "own"}
+
+
+@pytest.mark.parametrize("damaged", ["-1", "print(1)", "(", 3])
+def test_damaged_kept_settings_are_refused_and_never_run(explorer, page, damaged, capsys):
+    assert page.ask("restore", kept={"height": damaged, "last": "9"})["kind"] == "error"
+    assert explorer.params == state_of(explorer).start
+    assert capsys.readouterr().out == ""
+
+
+def test_the_page_is_told_whether_a_change_is_the_readers(explorer, page):
+    explorer.set(height=0.5)
+    with widget_of(explorer).showing_errors():
+        explorer.set(height=0.6)
+    assert [news["byReader"] for news in page.heard] == [False, True]
+
+
+def test_explorers_of_one_cell_have_places_of_their_own_at_every_run(run_cell):
+    for _ in range(2):
+        run_cell("a")
+        places = [widget_of(make()).place for make in (wave, notes, wave)]
+        assert places == [{"cell": "a", "number": number} for number in (0, 0, 1)]
+
+
+def test_the_decorator_makes_parameters_of_all_arguments_but_the_data():
+    @mm.explorer(data=["table"])
+    def ripple(table=None, height=1.0, last=20, scale=1.0, step=0):
+        return Wave()
+
+    shown = ripple(np.ones(3), height=2)
+    assert shown.params == {"height": 2, "last": 20, "scale": 1, "step": 0}
+    assert state_of(shown).call(shown.params) == "ripple(table=table, height=2)"

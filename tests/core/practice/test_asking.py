@@ -10,7 +10,7 @@ from mlmap_core import practice
 from mlmap_core.practice import ChoiceQuestion, NumberQuestion, Option, catalog
 from mlmap_core.practice.cards.question_text import to_html, to_markdown
 from mlmap_core.practice.questions import Question
-from mlmap_core.practice.typed_numbers import read_number
+from mlmap_core.typed_numbers import read_number
 from tools.lessons import REPOSITORY
 
 

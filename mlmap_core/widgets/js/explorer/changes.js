@@ -10,7 +10,8 @@
  * @property {(reply: Reply) => void} [onReply]
  */
 
-const DRAG_PERIOD = 26; // ms. Jupyter's own work for each request would swamp a shorter one.
+const REFRESH = 1000 / 60; // ms. A handle sends at most one move for each refresh of a usual screen.
+const JITTER = 4; // ms by which a pointer's events may come early
 const DRAG_SLACK = 45; // how far the kernel may fall behind a handle, in ms
 
 export class Changes {
@@ -54,10 +55,10 @@ export class Changes {
     const [change] = this.waiting;
     if (!change) return;
     // A handle's frames cannot be fetched ahead, so enough of its moves travel to fill the link.
-    const period = Math.max(DRAG_PERIOD, 1.2 * this.cost);
+    const period = Math.max(REFRESH, 1.2 * this.cost);
     const isDrag = change.request.kind === "drag";
     if (this.sent.length >= (isDrag ? (this.roundTrip() + DRAG_SLACK) / period : 1)) return;
-    const early = this.lastSent + period - performance.now();
+    const early = this.lastSent + period - JITTER - performance.now();
     if (isDrag && early > 0) {
       this.timer = window.setTimeout(() => this.sendNext(), early);
       return;

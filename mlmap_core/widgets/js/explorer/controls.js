@@ -2,6 +2,7 @@
 
 import { make, makeButton, update } from "../shared/page.js";
 import { makeSlider } from "./slider.js";
+import { makeTextBox } from "./text_box.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Control, Frame, Track } from "./types.js" */
@@ -18,6 +19,7 @@ const NO_PRESET = "Choose…";
 export class Controls {
   toolbar = make("div", { className: "mlmap-toolbar" });
   grid = make("div", { className: "mlmap-controls" });
+  root = make("div", { className: "mlmap-inputs" }, this.toolbar, this.grid);
   /** @type {Map<string, Field & {spec: string}>} */
   fields = new Map();
   /** @type {Explorer["setting"] | null} */
@@ -27,6 +29,11 @@ export class Controls {
   /** @param {Explorer} explorer */
   constructor(explorer) {
     this.explorer = explorer;
+    this.restore = makeButton("", () => {
+      const { offer } = explorer.kept;
+      if (offer) explorer.change({ kind: "restore", kept: offer.kept });
+    });
+    this.reset = makeButton("Reset", () => explorer.change({ kind: "reset" }));
     this.presets = make("select", {
       onchange: () => {
         const name = this.presets.value;
@@ -44,12 +51,25 @@ export class Controls {
       const isWaiting = changes.pending(name) || changes.pending(`slide ${name}`);
       if (sliding.aim?.name === name || !isWaiting) field.show(frame.values[name]);
     }
+    const { offer } = this.explorer.kept;
+    if (!offer && this.restore === document.activeElement) this.reset.focus(); // or it is lost
+    update(this.restore, { hidden: !offer, textContent: offer?.label ?? "" });
     const idle = [...frame.disabled, ...(setting.spent ?? [])];
     for (const button of this.toolbar.querySelectorAll("button")) {
       update(button, { disabled: idle.includes(button.textContent ?? "") });
     }
     const preset = sliding.aim?.name ? "" : (setting.preset ?? "");
     if (!changes.pending("the preset")) update(this.presets, { value: preset });
+  }
+
+  /**
+   * The part of the page that made a request, if it is one of ours.
+   * @param {Explorer["refused"]} request
+   */
+  sourceOf(request) {
+    if (request?.kind === "set") return this.fields.get(request.name)?.root;
+    const isTool = ["button", "preset", "reset", "restore"].includes(request?.kind ?? "");
+    return isTool ? this.toolbar : undefined;
   }
 
   /** Only what has changed is made again, so that the rest keeps its focus. */
@@ -80,7 +100,8 @@ export class Controls {
       ...buttons.map((label) =>
         makeButton(label, () => explorer.change({ kind: "button", label })),
       ),
-      makeButton("Reset", () => explorer.change({ kind: "reset" })),
+      this.reset,
+      this.restore,
     );
   }
 }
@@ -107,7 +128,10 @@ function makeField(control, explorer) {
   /** @param {unknown} value */
   const send = (value) => explorer.change({ kind: "set", name, value }, { key: name });
   if (kind === "slider") return makeSlider(/** @type {Control & Track} */ (control), explorer);
-  if (kind === "text") return makeTextBox(name, label, placeholder, explorer);
+  if (kind === "text") {
+    const { box, show } = makeTextBox(name, explorer, true);
+    return { root: labelled(label, Object.assign(box, { placeholder })), inputs: [box], show };
+  }
   if (kind === "choice") {
     const menu = make("select", { onchange: () => send(menu.value) }, ...options.map(option));
     return {
@@ -123,7 +147,7 @@ function makeField(control, explorer) {
   const boxes = names.map((text, index) =>
     make("label", { className: "mlmap-tick" }, inputs[index], text),
   );
-  const group = { className: "mlmap-checklist", role: "group", ariaLabel: label };
+  const group = { className: "mlmap-checklist mlmap-scrolls", role: "group", ariaLabel: label };
   return {
     root: kind === "checkbox" ? boxes[0] : make("div", group, make("span", {}, label), ...boxes),
     inputs,
@@ -131,46 +155,6 @@ function makeField(control, explorer) {
       for (const [index, input] of inputs.entries()) {
         update(input, { checked: kind === "checkbox" ? value : value.includes(names[index]) });
       }
-    },
-  };
-}
-
-/**
- * Text that is refused stays in the box, to be corrected, until some change succeeds.
- * @param {string} name
- * @param {string} label
- * @param {string} placeholder
- * @param {Explorer} explorer
- * @returns {Field}
- */
-function makeTextBox(name, label, placeholder, explorer) {
-  let isEditing = false;
-  let refusedAt = -1;
-  function send() {
-    isEditing = false;
-    /** @param {{kind: string}} reply */
-    const onReply = ({ kind }) => {
-      refusedAt = kind === "error" ? explorer.setting.version : -1;
-    };
-    explorer.change({ kind: "set", name, value: box.value }, { key: name, onReply });
-  }
-  const box = make("input", {
-    type: "text",
-    placeholder,
-    spellcheck: false,
-    oninput: () => {
-      isEditing = true;
-    },
-    onblur: () => isEditing && send(),
-    onkeydown: ({ key, shiftKey, ctrlKey }) => {
-      if (key === "Enter" && !shiftKey && !ctrlKey && (isEditing || box.value)) send();
-    },
-  });
-  return {
-    root: labelled(label, box),
-    inputs: [box],
-    show(value) {
-      if (!isEditing && refusedAt !== explorer.setting.version) update(box, { value });
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { offerFile } from "../shared/page.js";
 import { Changes } from "./changes.js";
+import { KeptSettings } from "./kept_settings.js";
 import { Link, unpack } from "./link.js";
 import { Player } from "./player.js";
 import { Sliding } from "./sliding.js";
@@ -27,6 +28,8 @@ export class Explorer {
   /** @type {number | null} of a GIF, from 0 to 1 */
   progress = null;
   error = "";
+  /** @type {Change["request"] | null} the one that the error answers */
+  refused = null;
   live = true;
   answering = false; // whether the kernel has replied yet
   isHeld = false; // whether a slider or a handle is
@@ -38,6 +41,7 @@ export class Explorer {
     /** @type {Setting} */
     this.setting = model.get("first");
     this.link = new Link(model, (news) => this.hear(news));
+    this.kept = new KeptSettings(model, this.setting.name);
     this.sliding = new Sliding(this);
     this.player = new Player(this);
     this.changes = new Changes(
@@ -69,7 +73,7 @@ export class Explorer {
    * @param {Omit<Change, "request">} [how]
    */
   change(request, how = {}) {
-    this.beginChange(null, !["preset", "reset", "step", "seek"].includes(request.kind));
+    this.beginChange(null, !["preset", "reset", "restore", "step", "seek"].includes(request.kind));
     this.changes.add({ request, ...how });
     this.tellViews();
   }
@@ -96,7 +100,7 @@ export class Explorer {
     if (isHeld) return;
     this.sliding.tell();
     this.player.resume();
-    this.tellViews();
+    this.settle();
   }
 
   /**
@@ -106,10 +110,11 @@ export class Explorer {
   answered(change, reply) {
     this.answering = true;
     change.onReply?.(reply);
-    if (change.request.kind !== "show" || reply.text) this.error = reply.text ?? "";
+    if (change.request.kind !== "show" || reply.text) this.showError(reply.text, change.request);
+    if (reply.setting) this.kept.note(change.request.kind, this.setting.kept);
     this.rest(reply.setting ?? this.setting, reply.frames[0] ?? this.atRest);
     this.player.resume();
-    this.tellViews();
+    this.settle();
     this.fetch();
   }
 
@@ -130,16 +135,32 @@ export class Explorer {
    * From a cell, from a question, or about another window's request.
    * @param {Reply} news
    */
-  hear({ kind, setting, frames: [frame], text = "", done = 0, reply }) {
+  hear({ byReader, kind, setting, frames: [frame], text = "", done = 0, reply }) {
     if (kind === "progress" && this.progress !== null) this.progress = done;
-    if (kind === "error" && !reply) this.error = text;
+    if (kind === "error" && !reply) this.showError(text);
     if (setting && (frame || setting.version !== this.setting.version)) {
-      this.error = "";
+      this.showError();
+      if (byReader) this.kept.note("set");
       this.caches.clear();
       this.player.halt();
       if (frame) this.rest(setting, frame);
       if (frame?.narrow !== this.narrow) this.refresh();
     }
+    this.settle();
+  }
+
+  /**
+   * @param {string} [text]
+   * @param {Change["request"] | null} [request]
+   */
+  showError(text = "", request = null) {
+    this.error = text;
+    this.refused = text ? request : null;
+  }
+
+  /** Once her changes have come to rest, keep them. */
+  settle() {
+    if (!this.isHeld && !this.changes.pending()) this.kept.settle(this.setting.kept);
     this.tellViews();
   }
 

@@ -18,13 +18,20 @@ export class Handles {
   handles = [];
   tabStop = ""; // many minor handles share one stop of the Tab key
 
-  /**
-   * @param {HTMLElement} area
-   * @param {Explorer} explorer
-   */
-  constructor(area, explorer) {
-    this.area = area;
+  area = make("div", { className: "mlmap-handles" }); // lies exactly over the whole picture
+  following = ""; // the label of the one that is under the pointer, ahead of the picture
+
+  /** @param {Explorer} explorer */
+  constructor(explorer) {
     this.explorer = explorer;
+  }
+
+  /** Once the kernel has caught up, a handle that was let go returns to its place in the picture. */
+  settle() {
+    const { following, explorer } = this;
+    if (!following || explorer.isHeld || explorer.changes.pending(`drag ${following}`)) return;
+    this.elements.get(following)?.element.classList.remove("mlmap-following");
+    this.following = "";
   }
 
   get minorLabels() {
@@ -42,8 +49,9 @@ export class Handles {
     for (const handle of handles) {
       const [label, left, top, , minor] = handle;
       const entry = this.elements.get(label) ?? this.add(handle);
-      const place = `left: ${100 * left}%; top: ${100 * top}%`;
-      if (entry.place !== place) entry.element.style.cssText = entry.place = place;
+      const place = { left: `${100 * left}%`, top: `${100 * top}%` };
+      if (entry.place !== `${left} ${top}`) Object.assign(entry.element.style, place);
+      entry.place = `${left} ${top}`;
       update(entry.element, { tabIndex: !minor || label === this.tabStop ? 0 : -1 });
     }
   }
@@ -87,6 +95,7 @@ export class Handles {
     const element = /** @type {HTMLElement} */ (this.elements.get(label)?.element);
     element.focus({ preventScroll: true });
     element.classList.add("mlmap-held");
+    this.elements.get(this.following)?.element.classList.remove("mlmap-following");
     this.explorer.hold(true);
 
     const holding = new AbortController();
@@ -95,6 +104,10 @@ export class Handles {
     const move = ({ clientX, clientY, pointerId }) => {
       const place = { left: (clientX - dx - x) / width, top: (clientY - dy - y) / height };
       if (pointerId !== down.pointerId) return;
+      element.style.setProperty("--pointer-left", `${100 * place.left}%`);
+      element.style.setProperty("--pointer-top", `${100 * place.top}%`);
+      element.classList.add("mlmap-following");
+      this.following = label;
       this.explorer.change({ kind: "drag", label, ...place }, { key: `drag ${label}` });
     };
     const release = () => {

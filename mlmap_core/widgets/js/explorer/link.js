@@ -9,6 +9,7 @@
  * @property {string} [reply] the id of the request that this answers
  * @property {number} [spent] by the kernel, in ms
  * @property {Setting} [setting]
+ * @property {boolean} [byReader] whether she made this change through another widget
  * @property {string} [text] of an error
  * @property {number} [done] the share of a GIF
  * @property {(Frame | null)[]} [frames] from a prerendered explorer, which has no need to pack them

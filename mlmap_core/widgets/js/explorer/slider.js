@@ -2,6 +2,7 @@
 
 import { make, update } from "../shared/page.js";
 import { notches } from "./frame_cache.js";
+import { makeTextBox } from "./text_box.js";
 
 /** @import { Notches } from "./frame_cache.js" */
 /** @import { Explorer } from "./explorer.js" */
@@ -85,30 +86,18 @@ export function makeSlider(control, explorer) {
   const { name, label } = control;
   let track = notchesOf(control, control.low);
   let chosen = Number.NaN;
-  let isEditing = false;
   const input = make("input", { type: "range", ariaLabel: label || name });
-  const box = make("input", {
-    type: "text",
+  const { box, show } = makeTextBox(name, explorer, false);
+  Object.assign(box, {
     className: "mlmap-value",
     ariaLabel: `${label || name}, as a number`,
-    spellcheck: false,
-    ...(control.stops && { readOnly: true, tabIndex: -1 }),
-    oninput: () => {
-      isEditing = true;
-    },
     onfocus: () => box.select(),
-    onblur: () => isEditing && send(),
-    onkeydown: ({ key, shiftKey, ctrlKey }) => {
-      if (key === "Enter" && !shiftKey && !ctrlKey && isEditing) send();
-      if (key !== "Escape") return;
-      isEditing = false;
-      explorer.tellViews();
-    },
+    ...(control.stops && { readOnly: true, tabIndex: -1 }),
   });
-  function send() {
-    isEditing = false;
-    explorer.change({ kind: "set", name, value: box.value }, { key: name });
-  }
+  // The box starts wide enough for any notch, or the slider would shrink under the pointer.
+  const { first, last } = track;
+  const samples = [first, Math.min(first + 1, last), Math.max(last - 1, first), last];
+  let longest = Math.max(...samples.map((notch) => written(control, track.value(notch)).length));
   const place = followSliding(input, explorer, name, () => track);
   return {
     root: make("div", { className: "mlmap-control" }, make("span", {}, label), input, box),
@@ -123,7 +112,9 @@ export function makeSlider(control, explorer) {
       const text = written(control, chosen);
       place(isAimed ? aim.notch : track.nearest(value));
       update(input, { ariaValueText: text });
-      if (!isEditing) update(box, { value: text });
+      longest = Math.max(longest, text.length);
+      update(box.style, { minWidth: `${longest + 1.5}ch` });
+      show(text);
     },
   };
 }

@@ -49,6 +49,8 @@
  * @typedef {object} Frame a picture and all that belongs to the same parameters
  * @property {[number, number]} inches
  * @property {boolean} narrow
+ * @property {{legend: number, titles: string[]} | null} stack if it is narrow: the height of its
+ *   legend in inches, and the titles of the panels, which share the rest equally
  * @property {string[]} layers their ids, from the back
  * @property {Operation[][]} operations of each layer. The page looks these up.
  * @property {Handle[]} handles
@@ -81,6 +83,7 @@
  * @property {string[]} [spent] in a prerendered explorer, the buttons whose next press it lacks
  * @property {string[]} presets
  * @property {string | null} preset
+ * @property {Record<string, string>} [kept] the parameters, as the notebook's record keeps them
  * @property {boolean} slow whether a frame is made only when a slider is let go
  */
 
