@@ -1,17 +1,19 @@
 """What an author writes to set a derivation, and how a line of it is marked."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from string import ascii_uppercase
 from typing import Any, Literal
 
-from mlmap_core.practice.formulas.cases import Range
-from mlmap_core.practice.formulas.reading import Line, read_line
-from mlmap_core.practice.formulas.target import Target
+import numpy as np
+
+from mlmap_core.practice.formulas.reading import read_line
+from mlmap_core.practice.formulas.slips import curves, name_slip
+from mlmap_core.practice.formulas.target import Ranges, Target
 from mlmap_core.practice.formulas.tree import Node, Unread
-from mlmap_core.practice.formulas.typesetting import to_tex
+from mlmap_core.practice.formulas.typesetting import math, to_tex
 from mlmap_core.practice.questions import Option
-from mlmap_core.practice.slips import name_slip, small_case
 
 Names = str | Sequence[str]
 
@@ -23,6 +25,7 @@ class Mark:
     status: Literal["right", "wrong", "unread"]
     message: str
     slip: str = ""
+    curves: dict[str, Any] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,15 @@ class Step:
     constant_in: Names = ()
     proportional_in: Names = ()
     without: Names = ()
-    symbols: Mapping[str, Range] = field(default_factory=dict)
+    symbols: Ranges = field(default_factory=dict)
     defined: Mapping[str, str] = field(default_factory=dict)
 
     def asked(self) -> dict[str, Any]:
-        ending = " Terms without {} may be left out." if self.constant_in else ""
-        ending = " Factors without {} may be left out." if self.proportional_in else ending
         names = listed(self.proportional_in or self.constant_in)
-        free = " or ".join(f"${to_tex(Node('symbol', text=name))}$" for name in names)
-        prompt = (self.prompt + ending.format(free)).strip()
-        return {"prompt": prompt, "left": self.left, "proportional": bool(self.proportional_in)}
+        free = " or ".join(math(Node("symbol", text=name)) for name in names)
+        kind, sign = ("Factors", r"\propto") if self.proportional_in else ("Terms", "=")
+        prompt = f"{self.prompt} {kind} without {free} may be left out." if free else self.prompt
+        return {"prompt": prompt.strip(), "left": self.left, "label": f"${self.left} {sign}$"}
 
 
 @dataclass(frozen=True)
@@ -90,18 +92,17 @@ class Derivation:
     prompt: str
     steps: Sequence[Step | ChoiceStep]
     title: str = ""
-    symbols: Mapping[str, Range] = field(default_factory=dict)
-    data: Mapping[str, Range] = field(default_factory=dict)
+    symbols: Ranges = field(default_factory=dict)
+    data: Ranges = field(default_factory=dict)
     defined: Mapping[str, str] = field(default_factory=dict)
     _targets: dict[int, Target] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def handout(self) -> dict[str, Any]:
         """What is asked, as JSON, with no answer or hint. `practice.derivation` can show it."""
-        steps = [step.asked() for step in self.steps]
-        for position, asked in enumerate(steps):
-            if "left" in asked:
-                notation = self.target(position).notation
-                asked |= {"scalars": notation.scalars, "arrays": notation.arrays}
+        steps = [
+            step.asked() | (self.target(position).notation.names if isinstance(step, Step) else {})
+            for position, step in enumerate(self.steps)
+        ]
         return {"name": self.name, "title": self.title, "prompt": self.prompt, "steps": steps}
 
     def worked(self, position: int) -> str:
@@ -109,28 +110,26 @@ class Derivation:
         step = self.steps[position]
         if isinstance(step, ChoiceStep):
             return next(f"{step.answer}. {o.text}" for o in step.options if o.correct)
-        sign = r"\propto" if step.proportional_in else "="
-        return f"${step.left} {sign} {to_tex(self.target(position).answer)}$"
+        return f"{step.asked()['label'][:-1]} {to_tex(self.target(position).answer)}$"
 
+    @np.errstate(all="ignore")
     def target(self, position: int) -> Target:
         """Made at first use, so that loading a lesson parses nothing."""
-        step = self.steps[position]
-        assert isinstance(step, Step)
+        step: Any = self.steps[position]
         if position not in self._targets:
             symbols = {**self.symbols, **step.symbols}
             defined = {k: v for k, v in self.defined.items() if k not in step.symbols}
-            varied = listed(step.proportional_in or step.constant_in)
-            defined, scaled = defined | dict(step.defined), bool(step.proportional_in)
+            varied = listed(step.proportional_in or step.constant_in), bool(step.proportional_in)
             try:
-                target = Target(step.answer, symbols, self.data, defined, varied, scaled)
-                for mistake in step.mistakes:
-                    if target.equal(target.read(mistake)):
-                        raise ValueError(f"The mistake {mistake!r} equals the answer.")
+                target = Target(step.answer, symbols, self.data, defined | step.defined, varied)
+                for mistake in filter(lambda text: target.equal(target.read(text)), step.mistakes):
+                    raise ValueError(f"The mistake {mistake!r} equals the answer.")
             except ValueError as error:
                 raise ValueError(f"In step {position} of {self.name!r}: {error}") from None
             self._targets[position] = target
         return self._targets[position]
 
+    @np.errstate(all="ignore")
     def mark(self, position: int, typed: str) -> Mark:
         """Mark a line as the step at this position, counted from 0. A choice takes a letter."""
         step = self.steps[position]
@@ -138,37 +137,34 @@ class Derivation:
             return step.mark(typed)
         target = self.target(position)
         try:
-            return self._mark_line(step, target, read_line(typed, target.notation, step.left))
+            return self._mark_line(step, target, typed)
         except Unread as error:
             return Mark("unread", str(error))
-        finally:
-            for cases in target.cases:
-                cases.forget()
+        except ValueError:  # NumPy's, for arrays of two lengths
+            return Mark("unread", "One index cannot count both the points and the classes.")
 
-    def _mark_line(self, step: Step, target: Target, line: Line) -> Mark:
-        *earlier, (hers, *others) = line.sides
+    def _mark_line(self, step: Step, target: Target, typed: str) -> Mark:
+        (*earlier, (hers, *others)), labelled = read_line(typed, target.notation, step.left)
         right = target.equal(hers)
         if not right and any(map(target.equal, others)):
-            raise Unread(
-                f"This can be read in two ways, and was read as ${to_tex(hers)}$. Add brackets."
-            )
+            raise Unread(f"This has two readings, and was read as {math(hers)}. Add brackets.")
         for side in earlier:
             if not any(target.equal(reading, hers) for reading in side):
-                if not line.labelled:
+                if not labelled:
                     raise Unread(f"This is an equation. Type only what ${step.left}$ equals.")
                 if right:
-                    unequal = f"${to_tex(side[0])}$ does not equal ${to_tex(hers)}$."
-                    return Mark("wrong", f"The end is right, but {unequal}", "chain")
-        if not right:
-            return self._diagnose(step, target, hers)
-        for symbol in hers.walk():
-            if symbol.op == "symbol" and symbol.text in listed(step.without):
-                raise Unread(f"That is true. Now write it without ${to_tex(symbol)}$.")
-        return Mark("right", step.explanation)
-
-    def _diagnose(self, step: Step, target: Target, hers: Node) -> Mark:
-        for mistake, message in step.mistakes.items():
-            if target.equal(hers, target.read(mistake)):
-                return Mark("wrong", message, "listed")
+                    return Mark("wrong", f"{math(side[0])} does not equal {math(hers)}.", "chain")
+        if right:
+            for symbol in (part for part in hers.walk() if part.text in listed(step.without)):
+                raise Unread(f"That is true. Now write it without {math(symbol)}.")
+            return Mark("right", step.explanation)
+        known = [(text, message, "listed") for text, message in step.mistakes.items()]
+        for done in self.steps[: self.steps.index(step)]:
+            if isinstance(done, Step):
+                known.append((done.answer, f"This is still ${done.left}$, from above.", "step"))
+        for text, message, slip in known:
+            with contextlib.suppress(Unread):  # another step may have other symbols
+                if target.equal(hers, target.read(text)):
+                    return Mark("wrong", message, slip, curves(hers, target))
         slip, message = name_slip(hers, target, step.left, f"{self.prompt} {step.prompt}")
-        return Mark("wrong", message or small_case(hers, target), slip)
+        return Mark("wrong", message, slip, curves(hers, target))

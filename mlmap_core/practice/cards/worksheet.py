@@ -1,7 +1,6 @@
 """The card of a derivation or a drill. It passes the page's requests to `replies.reply`."""
 
 import secrets
-from collections.abc import Callable
 from typing import Any
 
 import traitlets
@@ -21,15 +20,14 @@ class WorksheetCard(WebWidget):
     sheet = traitlets.Dict().tag(sync=True)
     work = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, sheet: Json, reply: Callable[[Json], Json] = replies.reply) -> None:
+    def __init__(self, sheet: Json) -> None:
         super().__init__(sheet=sheet, work=record.unsaved_work)
-        self._reply = reply
         self.on_msg(self._receive)
         self.observe(self._remember, "work")
 
     def _receive(self, _card: Any, request: Json, _buffers: Any) -> None:
         try:
-            self.send({"id": request["id"], "reply": self._reply(request)})
+            self.send({"id": request["id"], "reply": replies.reply(request)})
         except Exception as error:  # an author's drill may raise anything
             self.send({"id": request["id"], "error": f"{type(error).__name__}: {error}"})
 
@@ -65,7 +63,7 @@ def derivation(name: str | Json) -> Worksheet:
     if isinstance(name, dict):
         sheet = replies.sheet(name) | {"homework": True}
     else:
-        sheet = replies.pose("derivations", name)
+        sheet = replies.reply({"type": "pose", "kind": "derivations", "name": name})
     steps = [(step.get("label") or step["prompt"])["markdown"] for step in sheet["steps"]]
     lines = "\n".join(f"{place}. {step} …" for place, step in enumerate(steps, 1))
     markdown = f"**Derivation.** {sheet['prompt']['markdown']}\n\n{lines}"
@@ -75,6 +73,7 @@ def derivation(name: str | Json) -> Worksheet:
 def drill(name: str) -> Worksheet:
     """A problem of this kind, with fresh numbers. Make it the last line of a cell to show it."""
     kept = record.work("drills").get(name, {}).get("seed")
-    sheet = replies.pose("drills", name, kept if type(kept) is int else secrets.randbits(31))
+    seed = kept if type(kept) is int else secrets.randbits(31)
+    sheet = replies.reply({"type": "pose", "kind": "drills", "name": name, "seed": seed})
     markdown = f"**Drill.** {sheet['title']['markdown']}, with fresh numbers each time."
     return Worksheet(WorksheetCard(sheet), markdown)

@@ -1,6 +1,8 @@
 """Parsing a line, and listing the ways in which it can be read."""
 
+import copy
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -8,12 +10,10 @@ from typing import Any, NamedTuple
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from mlmap_core.practice.formulas.notation import SYNONYMS, Notation, respell
-from mlmap_core.practice.formulas.tree import FUNCTIONS, MAX_DEPTH, REDUCTIONS, Node, Unread, number
+from mlmap_core.practice.formulas.notation import SPELLINGS, Notation, respell
+from mlmap_core.practice.formulas.tree import FUNCTIONS, REDUCTIONS, Node, Unread
 
-MAX_TOKENS = 150
-TOO_DEEP = f"A line may nest at most {MAX_DEPTH} operations or brackets."
-_LABEL = re.compile(r"[^-+*/^() ]+ ?(\^ ?[({]?2[)}]?|\([^-+*/^()]*\))?")
+MAX_TOKENS, MAX_DEPTH = 150, 20
 
 
 class _Tokens(Lexer):
@@ -29,68 +29,51 @@ def _parser() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Tokens)
 
 
-class Line(NamedTuple):
-    """Each side that is a formula, as its readings, with the usual one first."""
+def read_line(typed: str, notation: Notation, left: str = "") -> tuple[list[list[Node]], bool]:
+    """The readings of each side that is a formula, and whether a label such as ℓ(μ) came first.
 
-    sides: list[list[Node]]
-    labelled: bool  # whether it began with a left-hand side such as ℓ(μ)
-
-
-def read_line(typed: str, notation: Notation, left: str = "") -> Line:
-    """`left` is the step's own left-hand side. Raises Unread."""
+    `left` is the step's own left-hand side. Raises Unread.
+    """
     text = respell(typed).split("⇒")[-1]
-    if not {"C", "c"} & set(notation.scalars):
-        text = re.sub(r"\+ ?[Cc]$", "", text)
-    texts, depth = [""], 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        if depth > MAX_DEPTH:
-            raise Unread(TOO_DEEP)
-        if character == "=" and depth == 0:
-            texts.append("")
-        else:
-            texts[-1] += character
-    if depth:
-        raise Unread("A bracket is not closed." if depth > 0 else "A bracket is never opened.")
-    *earlier, last = [side.strip() for side in texts]
-    named = bool(earlier) and (_LABEL.fullmatch(earlier[0]) or earlier[0] == respell(left))
-    if last == "0" and len(earlier) > bool(named):  # a derivative, set to zero
-        last = earlier.pop()
+    text = text if "c" in notation.spellings else re.sub(r"\+ ?[Cc]$", "", text)
+    depths = [0, *itertools.accumulate((sign in "([{") - (sign in ")]}") for sign in text)]
+    if max(depths) > MAX_DEPTH:
+        raise Unread(f"Brackets may be nested at most {MAX_DEPTH} deep.")
+    if depths[-1]:
+        raise Unread("A bracket is not closed." if depths[-1] > 0 else "A bracket is not opened.")
+    cuts = [-1, *(at for at, sign in enumerate(text) if sign == "=" and not depths[at]), len(text)]
+    first, *later = [text[start + 1 : end].strip() for start, end in itertools.pairwise(cuts)]
+    is_label = re.fullmatch(SPELLINGS["label"], first) or first == respell(left)
+    labelled = bool(later and is_label)
+    texts = later if labelled else [first, *later]
+    *earlier, last = [side for side in texts if side != "0"] or texts  # a derivative, set to zero
     sides = []
-    for side in earlier[bool(named) :]:
+    for side in earlier[-4:]:
         try:
-            sides += [readings(side, notation)] if side != "0" else []
+            sides.append(readings(side, notation))
         except Unread:
-            named = True  # such as dℓ/dμ, or log L
-    if not sides and last == "0" and earlier and not named:
-        return Line([readings(earlier[-1], notation)], False)
-    return Line([*sides, readings(last, notation)], bool(named))
+            labelled = True  # such as dℓ/dμ, or log L
+    return [*sides, readings(last, notation)], labelled
 
 
 def readings(text: str, notation: Notation) -> list[Node]:
+    """The usual reading first, and then those that depart from it at the fewest places."""
     tokens = list(notation.tokens(text))
-    if len(tokens) > MAX_TOKENS:
-        raise Unread(f"A formula may have at most {MAX_TOKENS} symbols and signs.")
+    if not 0 < len(tokens) <= MAX_TOKENS:
+        raise Unread(f"Type a formula, of at most {MAX_TOKENS} symbols and signs.")
     try:
         parsed = _parser().parse(tokens).children[0]  # type: ignore[arg-type]
     except UnexpectedToken as error:
-        if error.token.type == "$END":
-            ending = f"Something is missing after `{text[-12:]}`."
-            raise Unread(ending if text else "Type a formula.") from None
-        before = text[: error.token.start_pos][-12:].strip()
-        place = f"after `{before}`" if before else "at the start"
-        raise Unread(f"`{error.token}` cannot stand {place}.") from None
+        before = text if error.token.type == "$END" else text[: error.token.start_pos]
+        place = f"after `{before[-12:].strip()}`" if before else "at the start"
+        raise Unread(f"Something is missing {place}.") from None
     found: list[Node] = []
     plans: list[dict[int, int]] = [{}]
-    for plan in plans:
+    for plan in itertools.islice(plans, 1000 // (len(tokens) + 10)):  # which bounds the time
         reader = _Reader(notation, plan)
         found.append(reader.terms(parsed.children))
-        if found[0].depth > MAX_DEPTH:
-            raise Unread(TOO_DEEP)
-        for place_number in range(max(plan, default=-1) + 1, len(reader.choices)):
-            plans += [plan | {place_number: k} for k in range(1, reader.choices[place_number])]
-        if len(found) * (len(tokens) + 10) > 1200:  # bounds the time that a long line takes
-            break
+        for choice in range(max(plan, default=-1) + 1, len(reader.choices)):
+            plans += [plan | {choice: option} for option in range(1, reader.choices[choice])]
     return found
 
 
@@ -172,8 +155,8 @@ class _Reader:
         return _apply(before.pop(), *arguments) if closed else arguments[0]
 
     def atom(self, item: Any) -> Node:
-        if isinstance(item, Token):
-            return number(item) if item.type == "NUMBER" else self.notation.symbol(item)
+        if isinstance(item, Token):  # each use of a symbol is a node of its own
+            return copy.copy(self.notation.spellings.get(item)) or Node("number", text=str(item))
         if item.data == "pair":
             name, *parts = item.children
             return Node("/" if name == r"\frac" else "binom", *map(self.atom, parts))
@@ -186,11 +169,8 @@ class _Reader:
         """How many of the factors after it a function without brackets takes."""
         if _name(function)[0] in REDUCTIONS:  # as far as the index goes
             return max((at + 1 for at, factor in enumerate(rest) if factor.node.loose), default=1)
-        usual = 1
-        while function != "sqrt" and rest[0].plain and usual < len(rest):
-            if rest[usual].joint or not rest[usual].plain:
-                break
-            usual += 1
+        side_by_side = itertools.takewhile(lambda factor: factor.plain, rest[: _run(rest)])
+        usual = 1 if function == "sqrt" else len(list(side_by_side)) or 1
         return self.choose(usual, range(1, len(rest) + 1))
 
 
@@ -217,7 +197,7 @@ def _product(factors: list[_Factor]) -> Node:
 def _name(function: str) -> tuple[str, str]:
     """A function's usual name, and the index written under it."""
     name, _, index = re.sub("(?<=[ΣΠ])(?=[a-z])", "_", function.lstrip("§")).partition("_")
-    return SYNONYMS.get(name, name), index
+    return SPELLINGS["synonyms"].get(name, name), index
 
 
 def _apply(function: str, *arguments: Node) -> Node:

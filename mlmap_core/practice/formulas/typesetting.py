@@ -14,10 +14,14 @@ _FORMS = {
 _NAMES = {"log": r"\log", "exp": r"\exp", "Γ": r"\Gamma", "lnΓ": r"\log\Gamma", "g": "g", "B": "B"}
 
 
+def math(node: Node) -> str:
+    return f"${to_tex(node)}$"
+
+
 def to_tex(node: Node) -> str:
     op, parts = node.op, node.parts
     if op == "number":
-        return _letters(node.text) if node.text == "π" else node.text.replace("e", r"\mathrm{e}")
+        return _letters(node.text) if node.text == "π" else node.text
     if op == "symbol":
         letters, accent, below = name_parts(node.text)
         tex = {HAT: r"\hat{%s}", BAR: r"\bar{%s}"}.get(accent, "%s") % _letters(letters)

@@ -55,10 +55,11 @@ export function withLines(sheet, entry, steps) {
 /**
  * A problem that she leaves after a wrong answer counts as missed.
  * @param {Sheet} sheet
- * @param {Entry} entry
+ * @param {Entry} [entry]
  * @returns {Entry}
  */
 export function leaving(sheet, entry) {
+  if (!entry) return afresh(sheet);
   const { steps, history } = entry;
   const slipped = steps.some((line) => line.wrong || line.status === "shown");
   const missed = slipped && !steps.every(isSettled) ? [outcome(steps)] : [];

@@ -4,7 +4,7 @@ import { workRecord } from "../shared/host.js";
 
 /** @typedef {import("../shared/host.js").Model} Model */
 /** @typedef {import("./types.js").Entry} Entry */
-/** @typedef {"derivations" | "drills"} Kind */
+/** @typedef {import("../shared/host.js").Kind} Kind */
 
 /**
  * @param {Model} model
@@ -36,20 +36,28 @@ export class Store {
   /**
    * @param {Kind} kind
    * @param {string} name
-   * @returns {Entry | undefined}
    */
-  kept(kind, name) {
+  read(kind, name) {
     const record = workRecord(this.model);
-    const entry = record ? record.kept(kind, name) : this.model.get("work")[kind]?.[name];
-    /** @param {unknown} list */
-    const isList = (list) => Array.isArray(list) && list.every(Boolean);
-    return isList(entry?.steps) && isList(entry.history) ? entry : undefined;
+    return record ? record.kept(kind, name) : this.model.get("work")[kind]?.[name];
   }
 
   /**
    * @param {Kind} kind
    * @param {string} name
-   * @param {Entry} entry
+   * @returns {Entry | undefined} undefined also for an entry that is damaged
+   */
+  kept(kind, name) {
+    const entry = this.read(kind, name);
+    const { steps, history } = entry ?? {};
+    const hasLines = Array.isArray(steps) && steps.every((line) => typeof line?.typed === "string");
+    return hasLines && Array.isArray(history) && history.every(Boolean) ? entry : undefined;
+  }
+
+  /**
+   * @param {Kind} kind
+   * @param {string} name
+   * @param {object} entry
    */
   keep(kind, name, entry) {
     const record = workRecord(this.model);

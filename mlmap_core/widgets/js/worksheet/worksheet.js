@@ -31,7 +31,7 @@ export class Worksheet {
     this.solution = make("div", { className: "mlmap-solution", tabIndex: -1 });
     this.reveal = makeButton("Show the solution", () => this.giveUp());
     this.again = makeButton("", () => this.moveOn());
-    this.status = make("span", { className: "mlmap-status", role: "status" });
+    this.status = make("span", { className: "mlmap-status", role: "status", tabIndex: -1 });
     this.root = make("div", { className: "mlmap-worksheet", role: "group" });
     shareKeys(this.root);
     this.open(sheet);
@@ -201,10 +201,11 @@ export class Worksheet {
     if (sheet.steps && seed === keptSeed() && seed !== this.sheet.seed) this.open(sheet);
   }
 
-  /** Go to the step that is open, or else to the last button. */
+  /** Go to the step that is open, or else to the end of the card. */
   focus() {
     const view = this.views[this.entry.steps.findIndex((line) => !isSettled(line))];
-    (view ?? this.again).focus();
+    const goesOn = this.onward || this.sheet.kind === "drills"; // a second Enter must erase nothing
+    (view ?? (goesOn ? this.again : this.status)).focus();
   }
 
   /** @param {boolean} live whether the kernel can be reached */
