@@ -123,7 +123,7 @@ class _Reader:
             if kind == "SIGN":
                 rest[0] = rest[0]._replace(node=Node("-", rest[0].node)) if item == "-" else rest[0]
             elif kind == "OPERATOR":
-                reach = self.choose(1, range(1, _run(rest) + 1)) if item in ("/", "^") else 1
+                reach = self.choose(1, range(1, {"/": _run(rest), "^": len(rest)}.get(item, 1) + 1))
                 rest[:reach] = [_Factor(item.replace("**", "^"), _product(rest[:reach]))]
             elif kind == "FUNCTION":
                 reach = self.reach(item, rest)

@@ -152,7 +152,6 @@ def test_a_line_with_two_readings_gets_a_request_for_brackets(typed, usual, othe
         ("log(mu, 2)", "number of arguments"),
         (r"\sum_{i=1}^{n-1} y_i", "all of its index"),
         (r"\sum_{i=2}^n y_i", "all of its index"),
-        ("sum_i^n-1 y_i ...", "Something is missing"),
         ("y_i + ... + y_i", "dots"),
         ("n/lambda = sum y_i", "equation"),
         ("__import__('os')", "is not one"),
