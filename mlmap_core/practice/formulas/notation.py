@@ -78,7 +78,7 @@ def _why_unread(text: str, at: int) -> str:
 
 
 def _spellings(symbol: Node, closeness: int) -> Iterator[tuple[str, Node]]:
-    """Closeness 2 is as declared, 1 may add a hat or change an index, and 0 is in the other case."""
+    """Closeness 2 is as declared, 1 may add a hat or change an index, and 0 swaps the case."""
     letters, accent, subscript = name_parts(symbol.text)
     letters = letters.swapcase() if closeness == 0 and letters.isascii() else letters
     tails = dict.fromkeys([subscript, f"_{subscript}"] if subscript else [""], symbol)

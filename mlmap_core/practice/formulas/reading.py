@@ -4,11 +4,9 @@ import copy
 import functools
 import itertools
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark.lexer import Lexer
 
 from mlmap_core.practice.formulas.notation import SPELLINGS, Notation, respell
 from mlmap_core.practice.formulas.tree import FUNCTIONS, REDUCTIONS, Node, Unread
@@ -16,17 +14,9 @@ from mlmap_core.practice.formulas.tree import FUNCTIONS, REDUCTIONS, Node, Unrea
 MAX_TOKENS, MAX_DEPTH = 150, 20
 
 
-class _Tokens(Lexer):
-    def __init__(self, _configuration: Any) -> None:
-        """Lark is handed tokens, and not text."""
-
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
-
-
 @functools.cache
 def _parser() -> Lark:
-    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer=_Tokens)
+    return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", lexer="basic")
 
 
 def read_line(typed: str, notation: Notation, left: str = "") -> tuple[list[list[Node]], bool]:
@@ -61,8 +51,11 @@ def readings(text: str, notation: Notation) -> list[Node]:
     tokens = list(notation.tokens(text))
     if not 0 < len(tokens) <= MAX_TOKENS:
         raise Unread(f"Type a formula, of at most {MAX_TOKENS} symbols and signs.")
+    parser = _parser().parse_interactive()
     try:
-        parsed = _parser().parse(tokens).children[0]  # type: ignore[arg-type]
+        for token in tokens:
+            parser.feed_token(token)
+        parsed = parser.feed_eof().children[0]
     except UnexpectedToken as error:
         before = text if error.token.type == "$END" else text[: error.token.start_pos]
         place = f"after `{before[-12:].strip()}`" if before else "at the start"
@@ -145,10 +138,11 @@ class _Reader:
         closed = True
         if len(arguments) == 1 and rest and not function.startswith("§"):
             raised = rest[0].joint == "^"
-            if function[0] in "ΣΠ" and (raised or any(factor.node.loose for factor in rest)):
+            goes_on = raised or function[0] == "Π" or any(factor.node.loose for factor in rest)
+            if function[0] in "ΣΠ" and goes_on:
                 # sum(y - mu) * x and sum(x)^2 look like calls, and Σ(y - μ)x and Σ(y - μ)² do not.
                 lone = raised and not arguments[0].parts
-                closed = len(function) == 1 and (lone or rest[0].joint in ("*", "@"))
+                closed = len(function) == 1 and (lone or rest[0].joint in ("*", "/", "@"))
                 closed = bool(self.choose(closed, range(2)))
             elif raised:
                 closed = bool(self.choose(True, range(2)))
@@ -167,8 +161,12 @@ class _Reader:
 
     def reach(self, function: str, rest: list[_Factor]) -> int:
         """How many of the factors after it a function without brackets takes."""
-        if _name(function)[0] in REDUCTIONS:  # as far as the index goes
-            return max((at + 1 for at, factor in enumerate(rest) if factor.node.loose), default=1)
+        name, indexed = _name(function)[0], [at for at, f in enumerate(rest) if f.node.loose]
+        if name in REDUCTIONS:  # as far as the index goes, and what follows matters only to a Π
+            last = max(indexed, default=len(rest) - 1)
+            if name != "Π":
+                return last + 1
+            return self.choose(last + _run(rest[last:]), range(last + 1, len(rest) + 1))
         side_by_side = itertools.takewhile(lambda factor: factor.plain, rest[: _run(rest)])
         usual = 1 if function == "sqrt" else len(list(side_by_side)) or 1
         return self.choose(usual, range(1, len(rest) + 1))

@@ -101,7 +101,8 @@ def _small_case(hers: Node, target: Target) -> str:
     if target.varied:
         start, end = (_values(target, batch, at[0] + k, set(target.varied)) for k in (0, PAIRS))
         verb = "multiplies" if target.scaled else "changes"
-        text = f"going from {start} to {end} {verb} your line by {yours}, and the right one by {right}."
+        text = f"{start} to {end} {verb} your line by {yours}, and the right one by {right}."
+        text = f"going from {text}"
     return f"With {given}, {text}" if given else f"Here {text}"
 
 

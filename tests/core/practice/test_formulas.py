@@ -101,6 +101,8 @@ SPELLINGS = {
         r"-\tfrac12 n \log 2\pi - n\log\sigma",
     ],
     "sum(abs(y-mu))": ["sum |y_i - mu|", r"\sum \left| \mu - y_i \right|", "sum ||y| - |mu||"],
+    "mu^n*(1-mu)^(sum(y)-n)": ["prod (1-mu)^(y_i-1) mu", "Π mu (1-mu)^(y_i-1)"],
+    "mu^-n": ["prod 1/mu", "prod_i (1/mu)"],
     "max(y)": ["max_i y_i", "y_(n)", "y.max()", r"\max\{y_i\}"],
     "N1*log(N1)": ["N1 log(N1!/Gamma(N1))", r"\binom{N1}{1} (gammaln(N1+1) - lgamma(N1))"],
 }
@@ -120,6 +122,7 @@ def test_a_line_may_be_typed_in_any_style(answer):
         ("log mu/2", "log(mu)/2", "log(mu/2)"),
         ("log 1-mu", "-mu", "log(1-mu)"),
         ("e^-lambda n", "n*exp(-lambda)", "exp(-lambda*n)"),
+        ("prod y_i mu", "prod(y*mu)", "mu*prod(y)"),
         ("n^1/2", "n/2", "sqrt(n)"),
         ("log(1-mu)^N0", "(log(1-mu))^N0", "N0*log(1-mu)"),
         ("sum y_i - mu", "sum(y)-mu", "sum(y-mu)"),

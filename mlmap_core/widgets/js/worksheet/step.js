@@ -100,7 +100,7 @@ export class StepView {
     input.setRangeText(wraps ? `${text.slice(0, -1)}${inside})` : spaced, start, end, "end");
     if (wraps && !inside) input.setSelectionRange(start + text.length - 1, start + text.length - 1);
     input.focus();
-    this.typed();
+    input.dispatchEvent(new InputEvent("input", { bubbles: true }));
   }
 
   typed() {
