@@ -4,7 +4,8 @@ import base64
 import functools
 import inspect
 import os
-from collections.abc import Callable, Collection
+import sys
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any, ParamSpec, overload
 
@@ -123,14 +124,16 @@ def explorer(make_scene: Any = None, /, *, data: Collection[str] = ()) -> Any:
         scene, given = make_scene(*args, **kwargs), signature.bind(*args, **kwargs)
         given.apply_defaults()
         values = {name: given.arguments.pop(name) for name in data}
-        scene._given_data = {n: _source(n, v) for n, v in values.items() if v is not None}
+        hers = sys._getframe(1).f_locals
+        scene._given_data = {n: _source(n, v, hers) for n, v in values.items() if v is not None}
         return Explorer(scene, function, **given.arguments)
 
     function.__signature__ = signature.replace(return_annotation="Explorer")  # type: ignore[attr-defined]
     return function
 
 
-def _source(name: str, value: Any) -> str:
-    """How "Show the call" writes a data argument: by a function's own name, or else by its role."""
+def _source(role: str, value: Any, variables: Mapping[str, Any]) -> str:
+    """How "Show the call" writes a data argument: by the caller's name for it, or by its role."""
+    names = [name for name, each in variables.items() if each is value and name[:1] != "_"]
     own = getattr(value, "__name__", "") if callable(value) else ""
-    return own if own.isidentifier() else name
+    return names[0] if names else own if own.isidentifier() else role

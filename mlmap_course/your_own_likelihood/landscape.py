@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.fitting.maximizing.differences import natural_steps, parabola_at
+from mlmap_core.fitting.maximizing.diagnosis import NoMaximum
+from mlmap_core.fitting.maximizing.differences import parabola_at
 from mlmap_core.fitting.maximizing.maximum import Maximum
 from mlmap_core.fitting.maximizing.profiles import Profile
 from mlmap_core.fitting.maximizing.search import Summit
@@ -28,6 +30,15 @@ class Surface(NamedTuple):
     heights: Array
 
 
+def without_prior(fit: Maximum) -> Maximum | None:
+    """The MLE nearest to a MAP, or None if the likelihood has no maximum."""
+    fit.check_data()
+    try:
+        return Maximum(fit.target.without_prior(), fit.top.x)
+    except NoMaximum:
+        return None
+
+
 def fall_for(mass: float) -> float:
     """How far below the peak an interval ends: 1.92 for 95%."""
     return float(ndtri((1 + mass) / 2)) ** 2 / 2
@@ -35,7 +46,7 @@ def fall_for(mass: float) -> float:
 
 @np.errstate(all="ignore")
 def interval(fit: Maximum, j: int, fall: float) -> Range:
-    profile, stderrs = Profile(fit._target, fit._top, j), math.sqrt(2 * fall)
+    profile, stderrs = _profile(fit, j), math.sqrt(2 * fall)
     return profile.end(-1, stderrs), profile.end(1, stderrs)
 
 
@@ -44,7 +55,7 @@ def window(fits: list[Maximum], j: int) -> Range:
     """The values of a parameter at which any of these fits' profiles is still high."""
     ends = []
     for fit in fits:
-        centre, step = fit._top.x[j], Profile(fit._target, fit._top, j).step
+        centre, step = fit.top.x[j], _profile(fit, j).step
         for near, far in zip(
             interval(fit, j, 2) - centre, interval(fit, j, 5) - centre, strict=True
         ):
@@ -58,10 +69,10 @@ def window(fits: list[Maximum], j: int) -> Range:
 @np.errstate(all="ignore")
 def profile_curve(fit: Maximum, j: int, limits: Range) -> tuple[Array, Array]:
     """Values of a parameter within its bounds, and the profile's height at each."""
-    step = Profile(fit._target, fit._top, j).step
-    values = _spaced(fit._top.x[j], step, _bounded(fit._target, j, limits))
-    heights = fit._profile(fit._target.names[j], values)[0]
-    return values, np.maximum(heights - fit._top.height, DEEPEST)
+    profile = _profile(fit, j)
+    values = _spaced(profile.centre, profile.step, _bounded(fit.target, j, limits))
+    heights = np.array([point.height for point in _followed(profile, values)])
+    return values, np.maximum(heights - fit.top.height, DEEPEST)
 
 
 @np.errstate(all="ignore")
@@ -70,25 +81,35 @@ def surface(fit: Maximum, pair: tuple[int, int], limits: tuple[Range, Range]) ->
 
     The grid bends to follow the ridge, which can be far thinner than the cells of a square grid.
     """
-    top, plane = fit._top, _plane(fit, list(pair))
+    fit.check_data()
+    top, plane = fit.top, _plane(fit, list(pair))
     peak = top.x[list(pair)]
     ridge = Profile(plane, _summit(plane, peak), 0)
     columns = _spaced(peak[0], ridge.step, _bounded(plane, 0, limits[0]))
-    for value in sorted(columns, key=lambda value: abs(value - peak[0])):
-        ridge(value)
-    step, reach = natural_steps(plane, peak, [1])[1, 0], _bounded(plane, 1, limits[1])
-    up = np.column_stack([_spaced(ridge.found[value][1][1], step, reach) for value in columns])
+    step, reach = ridge.top.steps[1, 1], _bounded(plane, 1, limits[1])
+    up = np.column_stack([_spaced(point.x[1], step, reach) for point in _followed(ridge, columns)])
     across = np.broadcast_to(columns, up.shape)
     heights = np.apply_along_axis(plane, -1, np.stack([across, up], axis=-1))
     return Surface(across, up, np.clip(heights - top.height, DEEPEST, -DEEPEST))
 
 
+def _profile(fit: Maximum, j: int) -> Profile:
+    return fit.profile(fit.target.names[j])
+
+
+def _followed(profile: Profile, values: Array) -> list[Summit]:
+    """The profile at each value, found from the peak outwards so that each search starts well."""
+    for value in sorted(values, key=lambda value: abs(value - profile.centre)):
+        profile(value)
+    return [profile(value) for value in values]
+
+
 def _plane(fit: Maximum, pair: list[int]) -> Target:
     """What the fit maximized, as a function of two of its parameters."""
-    whole = fit._target
+    whole = fit.target
 
     def height(two: Array) -> float:
-        x = fit._top.x.copy()
+        x = fit.top.x.copy()
         x[pair] = two
         return whole(x)
 
@@ -96,8 +117,8 @@ def _plane(fit: Maximum, pair: list[int]) -> Target:
 
 
 def _summit(plane: Target, peak: Array) -> Summit:
-    parabola = parabola_at(plane, peak, natural_steps(plane, peak, [0, 1]))
-    return Summit(peak, plane(peak), parabola)
+    top = Summit.at(plane, peak, [0, 1])
+    return replace(top, parabola=parabola_at(plane, peak, top.noise, top.steps))
 
 
 def _bounded(target: Target, j: int, limits: Range) -> Range:

@@ -84,7 +84,7 @@ class Ruler(NamedTuple):
 
 class LikelihoodSurface(Scene):
     def _names(self, p: Params) -> tuple[str, ...]:
-        return self._fit(p)._target.names
+        return self._fit(p).target.names
 
     example: Choice | None = Choice("example", list(EXAMPLES))
     across: Choice | None = Choice("across", _names)
@@ -126,7 +126,7 @@ class LikelihoodSurface(Scene):
         new = p | changes
         for name in (new.across, new.up):
             if name is not None:
-                self._fit(new)._index(name)
+                self._fit(new).profile(name)  # which refuses an unknown name
         if new.across is None or new.across != new.up or len(self._names(new)) == 1:
             return changes
         if "across" in changes and "up" in changes:
@@ -137,18 +137,14 @@ class LikelihoodSurface(Scene):
     def _fits(self, p: Params) -> dict[str, Maximum]:
         """By the style of the estimate. The fit that was asked for is last."""
         fit = self._fit(p)
-        if fit._target.log_prior is None:
+        if fit.target.log_prior is None:
             return {"mle": fit}
-        return {"mle": fit._mle, "map": fit} if fit._mle else {"map": fit}
+        mle = landscape.without_prior(fit)
+        return {"mle": mle, "map": fit} if mle else {"map": fit}
 
     @cached
     def _profiles(self, p: Params) -> list[tuple[Ruler, dict[str, tuple[Array, Array]]]]:
-        fits, fit, found = self._fits(p), self._fit(p), []
-        if not math.isclose(fit._heights(fit._top.x), fit._top.height, rel_tol=1e-9, abs_tol=1e-9):
-            raise ValueError(
-                "The function no longer gives the value that it gave during the fit. If its data "
-                "have changed since, call mm.maximize again."
-            )
+        fits, found = self._fits(p), []
         for j in self._shown(p):
             limits = landscape.window(list(fits.values()), j)
             curves = {key: landscape.profile_curve(each, j, limits) for key, each in fits.items()}
@@ -196,7 +192,7 @@ class LikelihoodSurface(Scene):
                 ax.fill(*inside.T, color=tint(STYLES[key]["color"], 0.16))
                 ax.contours(level_lines(*grid, -np.sqrt(CONTOUR_FALLS)))
             ax.plot(*level_lines(*grid, edge).T, style=key)
-            first, second = fit._top.x[list(self._shown(p))]
+            first, second = fit.top.x[list(self._shown(p))]
             ax.dot(across(first), up(second), style=key, label=key.upper(), markersize=SIZES[key])
 
     def _plot_profile(self, p: Params, ax: Panel, index: int) -> None:
@@ -207,11 +203,11 @@ class LikelihoodSurface(Scene):
             values, heights = curves[key]
             style, label = CURVES[key]
             ax.plot(ruler(values), heights, style=style, label=label)
-            ax.dot(ruler(fit._top.x[j]), 0, style=key, label=key.upper(), markersize=SIZES[key])
+            ax.dot(ruler(fit.top.x[j]), 0, style=key, label=key.upper(), markersize=SIZES[key])
         ends = ruler(np.clip(self._intervals(p)[index], *ruler.limits))
         level = [-landscape.fall_for(p.mass)] * 2
         ax.plot(ends, level, style="current", label=f"{p.mass:.0%} interval")
-        target = self._fit(p)._target
+        target = self._fit(p).target
         for bound in (target.low[j], target.high[j]):
             if ruler.limits[0] < bound < ruler.limits[1]:
                 ax.axvline(float(ruler(bound)), color=GREY, linewidth=1, label="bound")
@@ -239,11 +235,11 @@ class LikelihoodSurface(Scene):
             ]
         if len(fits) == 2:
             said.append("ℓ alone is dashed, and is measured from its own peak.")
-            said += [f"Without the prior: {doubt}" for doubt in fits["mle"]._doubts[:1]]
+            said += [f"Without the prior: {doubt}" for doubt in fits["mle"].doubts[:1]]
         elif "map" in fits:
             said.append("Without the prior the search finds no maximum, so no MLE is marked.")
         seen = [curves[[*fits][-1]][1] for _, curves in self._profiles(p)]
         seen += [surface.heights for surface in self._surfaces(p).values()][-1:]
         if max(heights.max() for heights in seen) > 0.01:
             said.append("Some points in view are higher than the fit. Try another start.")
-        return " ".join([*said, *fit._doubts])
+        return " ".join([*said, *fit.doubts])

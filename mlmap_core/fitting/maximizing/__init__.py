@@ -1,1 +1,1 @@
-"""`maximize`: fit a likelihood that the user wrote. iminuit and SciPy do the searching."""
+"""`maximize`: fit a likelihood that the user wrote. Start reading in `maximum.py`."""

@@ -1,18 +1,20 @@
-"""Climb the target: with Minuit's Migrad, and with Nelder–Mead where it is not smooth."""
+"""Climb the target with SciPy's BFGS, and with Nelder–Mead where it is not smooth.
+
+Far out, a formula's rounding can be larger than any real rise. So each round of the search stays
+within a box, and ends on a point whose rise is more than the rounding measured there.
+"""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from iminuit import Minuit
+from scipy.optimize import minimize
 
 from mlmap_core.models.checks import Array
 
-from .differences import Parabola, natural_steps, noticeable, parabola_at, rounding
+from .differences import Parabola, natural_steps, noise_at, noticeable, parabola_at
 from .target import Target
-
-ROUNDS = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,53 +23,88 @@ class Summit:
 
     x: Array
     height: float
-    parabola: Parabola | None  # None unless this is a smooth peak
+    noise: float  # a difference in height below this is no evidence
+    steps: Array  # as from `natural_steps`
+    parabola: Parabola | None = None  # None unless this is a smooth peak
     settled: bool = True  # False if the target was still rising
 
+    @classmethod
+    def at(cls, target: Target, x: Array, free: Sequence[int]) -> "Summit":
+        height, steps = target(x), natural_steps(target, x, free)
+        return cls(x, height, noise_at(target, x, height, steps), steps)
 
-def climb(target: Target, x: Array, free: Sequence[int]) -> Summit:
+    def above(self, other: "Summit", by: float = 1e-9) -> bool:
+        return self.height > other.height + by + self.noise + other.noise
+
+
+def climb(target: Target, x: Array, free: Sequence[int], rounds: int = 60) -> Summit:
     """Move the `free` parameters to a local maximum.
 
     Each round measures the scales afresh, since those at a poor start say little about the top.
     """
-    height, parabola = target(x), None
-    if not free:
-        return Summit(x, height, Parabola(np.zeros((len(x), 0)), 0))
-    axes = natural_steps(target, x, free)
-    for round_ in range(ROUNDS):
-        before = height
-        x, height, succeeded = migrad(
-            target, x, height, axes, tolerance=1e-13 if parabola else 1e-9
-        )
-        if height == math.inf:
+    here, parabola = Summit.at(target, x, free), None
+    for _ in range(rounds if free else 0):
+        before, axes = here, parabola.spread if parabola else here.steps
+        here = _believed(target, here, free, bfgs(target, here, axes, 1e-6)[0])
+        if here.height > 1e100:
             break
-        stalled = height - before <= rounding(height)
-        axes = parabola.spread if parabola and stalled else natural_steps(target, x, free)
-        parabola = parabola_at(target, x, axes)
-        if parabola and parabola.distance < (1e-3 + rounding(height) ** 0.5 if stalled else 1e-6):
-            return Summit(x, height, parabola)
-        if parabola and not stalled and (parabola.distance < 1 or round_ == 0):
-            axes = parabola.spread
-        elif round_ > 0 or not succeeded or height - before < 10 * noticeable(height):
-            x, height = nelder_mead(target, x, axes)
-            if len(free) > 1 and height - before < 1e-3 * noticeable(height):
-                for axis in axes.T:  # A simplex jams against one cliff, short of the next.
-                    x, height = nelder_mead(target, x, axis[:, None])
-            if not height - before > 100 * rounding(height) or height > 1e100:
-                return Summit(x, height, None, settled=height <= 1e100)
-            axes, parabola = natural_steps(target, x, free), None
-    return Summit(x, height, None, settled=False)
+        if here.height - before.height > 1000 * noticeable(here.height):
+            parabola = None
+            continue
+        stalled = not here.above(before)
+        parabola = parabola_at(target, here.x, here.noise, axes if parabola else here.steps)
+        # A slope that levels off for ever fits a parabola too, but never has its top close by.
+        if parabola and (distance := np.linalg.norm(parabola.to_top)) < parabola.reach / 10:
+            if stalled or distance < 1e-5:
+                x = here.x + parabola.spread @ parabola.to_top
+                return replace(here, x=x, height=target(x), parabola=parabola)
+        elif not here.above(before, by=1e-3) or not parabola:
+            here = _believed(target, here, free, _nelder_mead(target, here, here.steps))
+            if len(free) > 1 and not here.above(before, by=1e-3):
+                for axis in here.steps.T:  # A simplex jams against one cliff, short of the next.
+                    here = _believed(target, here, free, _nelder_mead(target, here, axis[:, None]))
+            if not here.above(before):
+                return here
+    return replace(here, settled=not free)
 
 
-def migrad(
-    target: Target, x: Array, start_height: float, axes: Array, tolerance: float
-) -> tuple[Array, float, bool]:
-    """The best point found along `axes`, its height, and whether Migrad reports success.
+class Trail:
+    """The target within a box around the start, and each point that was the highest so far."""
+
+    def __init__(self, target: Target, start: Summit, reach: float) -> None:
+        x, self.target, self.points, self.height = start.x, target, [start.x], start.height
+        far = np.where(np.isinf(target.low) & np.isinf(target.high), reach, 10) * (1 + np.abs(x))
+        self.low = np.fmax(x - far, target.low + (x - target.low) / 100)
+        self.high = np.fmin(x + far, target.high + (x - target.high) / 100)
+
+    def __call__(self, x: Array) -> float:
+        x = np.minimum(np.maximum(x, self.low), self.high)
+        if (height := self.target(x)) > self.height:
+            self.height = height
+            self.points.append(x)
+        return height
+
+
+def _believed(target: Target, start: Summit, free: Sequence[int], trail: Trail) -> Summit:
+    """The point of the trail that is highest once its own noise is taken off."""
+    best = start
+    for x in trail.points[:0:-3]:
+        there = Summit.at(target, x, free)
+        if there.height < best.height - best.noise:
+            break
+        best = max(best, there, key=lambda point: point.height - point.noise)
+        if there.noise < 1e-9 + 2 * start.noise:
+            break
+    return best
+
+
+def bfgs(target: Target, start: Summit, axes: Array, slope: float) -> tuple[Trail, bool]:
+    """Climb along `axes` until the slope is this small. Says whether it got there.
 
     A bounded parameter moves on a log or log-odds scale, so that it cannot leave its bounds.
     That changes the route alone: the heights are the user's own, with no Jacobian.
     """
-    unit, best = 2 * noticeable(start_height), (start_height, x)
+    x, trail, unit = start.x, Trail(target, start, reach=10), 2 * noticeable(start.height)
     axes, limits = axes.copy(), []
     for j, low, high in target.limits:
         if low < x[j] < high:
@@ -79,52 +116,31 @@ def migrad(
             axes[j] = 0  # Only Nelder–Mead can leave a bound.
 
     def cost(t: Array) -> float:
-        nonlocal best
-        if not any(t.tolist()):
-            return 0
         move = axes @ t
         for j, below, above in limits:
             u = max(min(move.item(j), 300), -300)
             move[j] = math.expm1(u) / (below + above * math.exp(u))
-        point = x + move
-        height = target(point)
-        if height > best[0]:
-            best = height, point
-        fall = (start_height - height) / unit
-        # Migrad's line search needs finite values, of a size that a parabola can follow.
+        fall = (start.height - trail(x + move)) / unit
+        # The line search needs finite values, of a size that a parabola can follow.
         return max(fall, -1e100) if fall < 100 else min(100 + 100 * math.log(fall / 100), 1e5)
 
-    count = axes.shape[1]
-    minuit = Minuit(cost, np.zeros(count), name=[f"t{k}" for k in range(count)])
-    minuit.errordef, minuit.errors, minuit.strategy = Minuit.LIKELIHOOD, 1, 0
-    minuit.tol = 1000 * max(tolerance, rounding(start_height) / 100)  # Minuit divides it by 1000
-    level, minuit.print_level = minuit.print_level, -1  # Its complaints would print in the cell.
-    try:
-        minuit.migrad(iterate=1, use_simplex=False)
-    finally:
-        minuit.print_level = level
-    return best[1], best[0], minuit.valid
+    h = min(start.noise / unit, 1e-3) ** (1 / 3)
+    nudges = h * np.eye(axes.shape[1])
+
+    def slopes(t: Array) -> Array:
+        return np.array([cost(t + nudge) - cost(t - nudge) for nudge in nudges]) / (2 * h)
+
+    options = {"gtol": max(slope, h**2 / 10)}
+    result = minimize(cost, np.zeros(len(nudges)), jac=slopes, method="BFGS", options=options)
+    return trail, result.success
 
 
-def nelder_mead(target: Target, x: Array, axes: Array) -> tuple[Array, float]:
-    """The best point found along `axes` without using slopes, and its height."""
-    from scipy.optimize import minimize  # slow to import, and a smooth fit never gets here
-
-    def point(t: Array) -> Array:
-        return np.clip(x + axes @ t, target.low, target.high)
-
-    count = axes.shape[1]
-    uphill = [1 if target(x + axis) >= target(x - axis) else -1 for axis in axes.T]
-    result = minimize(
-        lambda t: -target(point(t)),
-        np.zeros(count),
-        method="Nelder-Mead",
-        options={
-            "initial_simplex": np.vstack([np.zeros(count), np.diag(uphill)]),
-            "xatol": 1e-12,
-            "fatol": np.inf,
-            "maxfev": 300 * count,
-            "adaptive": count > 2,
-        },
-    )
-    return (point(result.x), -float(result.fun)) if -result.fun > target(x) else (x, target(x))
+def _nelder_mead(target: Target, start: Summit, axes: Array) -> Trail:
+    """Climb along `axes` without using slopes."""
+    x, trail, count = start.x, Trail(target, start, reach=0.5), axes.shape[1]
+    uphill = [1 if trail(x + axis) >= trail(x - axis) else -1 for axis in axes.T]
+    simplex = np.vstack([np.zeros(count), np.diag(uphill)])
+    stops = {"xatol": 1e-12, "fatol": np.inf, "maxfev": 300 * count}
+    options = {"initial_simplex": simplex, "adaptive": count > 2, **stops}
+    minimize(lambda t: -trail(x + axes @ t), simplex[0], method="Nelder-Mead", options=options)
+    return trail

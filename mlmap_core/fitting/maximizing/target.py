@@ -41,8 +41,11 @@ class Target:
     @cached_property
     def limits(self) -> list[tuple[int, float, float]]:
         """The position and the bounds of each parameter that has any."""
-        pairs = enumerate(zip(self.low.tolist(), self.high.tolist(), strict=True))
-        return [(j, low, high) for j, (low, high) in pairs if (low, high) != (-math.inf, math.inf)]
+        bounded = np.flatnonzero(np.isfinite(self.low) | np.isfinite(self.high))
+        return [(j, *self.bounds(j)) for j in bounded.tolist()]
+
+    def bounds(self, j: int) -> tuple[float, float]:
+        return float(self.low[j]), float(self.high[j])
 
     def without_prior(self) -> "Target":
         return replace(self, log_prior=None)

@@ -236,7 +236,7 @@ def test_a_flat_direction_is_named(mean, named, bounds):
         (lambda mean: -40 / mean, {"mean": 1}, {"mean": POSITIVE}, "keeps rising.*'mean'"),
         (lambda z: 4 * np.log(mm.sigmoid(z)), {"z": 0}, None, "keeps rising.*'z'"),
         (logistic(FLAT, FLAT > 3), {"b": 0, "w": 0}, None, "keeps rising.*'w'"),
-        (logistic(np.r_[0, 0, 1], np.r_[0, 1, 1]), {"b": 0, "w": 0}, None, "rising.* in 'w',"),
+        (logistic(np.r_[0, 0, 1], np.r_[0, 1, 1]), {"b": 0, "w": 0}, None, "-1.386 as 'w' g"),
     ],
 )
 def test_growth_without_limit(function, start, bounds, message):
@@ -269,8 +269,10 @@ def test_a_prior_or_tight_bounds_do_not_hide_a_negated_function():
 
 def test_an_interval_that_meets_a_higher_peak_says_so():
     fit = mm.maximize(lambda a: np.cos(a) / 2 + a / 10 - a**2 / 200, {"a": -6})
-    with pytest.warns(mm.MaximumWarning, match="only a local maximum"):
+    with pytest.warns(mm.MaximumWarning, match="only a local maximum") as caught:
         fit.interval("a")
+        fit.summary(interval=0.95)
+    assert [w.filename for w in caught] == [__file__] * 2
 
 
 @pytest.mark.parametrize(
@@ -300,15 +302,9 @@ def test_mistakes_are_named(function, start, options, cause):
         mm.maximize(function, start, **options)
 
 
-def test_what_the_explorer_reads():
-    fit = mm.maximize(normal(NOISE), {"mean": 1, "sd": 2}, log_prior=lambda mean: -(mean**2))
-    assert_allclose(values(fit._mle.estimate), [NOISE.mean(), NOISE.std()], rtol=1e-5)
-    height = normal(NOISE)(2, 1)
-    assert_allclose(fit._heights([[2, 1], [2, -1]]), [height - 4, -np.inf])
-    assert_allclose(fit._heights([[2, 1]], prior=False), [height])
-    _, points = fit._profile("mean", [-1, 1])
-    assert_allclose(points[:, 1], np.hypot(NOISE.std(), NOISE.mean() - [-1, 1]), rtol=1e-4)
-    separated = logistic(FLAT, FLAT > 3)
-    assert mm.maximize(separated, {"b": 0, "w": 0}, log_prior=lambda w: -(w**2))._mle is None
+def test_a_profile():
+    fit = mm.maximize(normal(NOISE), {"mean": 1, "sd": 2})
+    best = [fit.profile("mean")(value).x[1] for value in (-1, 1)]
+    assert_allclose(best, np.hypot(NOISE.std(), NOISE.mean() - [-1, 1]), rtol=1e-4)
     with pytest.raises(ValueError, match="no parameter 'mu'. This fit has 'mean', 'sd'"):
         fit.interval("mu")

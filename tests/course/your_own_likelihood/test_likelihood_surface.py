@@ -8,6 +8,7 @@ from scipy import special, stats
 
 import mlmap_core as mm
 from mlmap_core import explore
+from mlmap_core.explore.explorer import state_of
 from tools.explorer_tour import label_problems, panels, plotted
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -147,3 +148,30 @@ def test_the_fit_agrees_that_a_flat_interval_has_no_ends():
     with pytest.warns(mm.MaximumWarning, match="flat"):
         fit = mm.maximize(lambda a, b: -((3 - a - b) ** 2) - (5 - a - b) ** 2, {"a": 1, "b": 1})
     assert fit.interval("a") == fit.interval("b") == (-np.inf, np.inf)
+
+
+def test_an_open_explorer_notices_that_the_data_have_changed():
+    data = [1.0]
+    fit = mm.maximize(lambda a, b: -((a - data[0]) ** 2) - b**2, {"a": 0, "b": 1})
+    explorer = explore.likelihood_surface(fit)
+    before, data[0] = explorer.readout, 5.0
+    for change in ({"mass": 0.5}, {"across": "b"}):
+        with pytest.raises(ValueError, match="data have changed"):
+            explorer.set(**change)
+    assert explorer.readout == before
+
+
+def test_the_call_names_her_variable():
+    kicks_fit = mm.maximize(lambda mu: 122 * np.log(mu) - 200 * mu, {"mu": 1})
+    state = state_of(explore.likelihood_surface(kicks_fit))
+    assert "likelihood_surface(fit=kicks_fit" in state.call(state.params)
+
+
+def test_a_negative_binomial_shows_no_noise_as_a_higher_point():
+    k = np.array([0, 1, 2, 0, 3, 1, 5, 0, 2, 1, 4, 0, 1, 2, 6])
+    explorer = shown(
+        lambda mu, r: stats.nbinom.logpmf(k, r, r / (r + mu)).sum(),
+        {"mu": 1, "r": 1},
+        {"mu": (0, None), "r": (0, None)},
+    )
+    assert "to ∞)" in explorer.readout and "higher than the fit" not in explorer.readout
