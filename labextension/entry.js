@@ -14,6 +14,7 @@
     const [{ Panel }, { showFallbacks }, { addSlides }, { releaseClosedWidgets }, { usesMlmap }] =
       await Promise.all([shared("@lumino/widgets"), ...files.map((file) => import(new URL(file, here)))]);
     const { addRecordCommands } = await import(new URL("record-commands.js", here));
+    const { showReports } = await import(new URL("report.js", here));
     const [apputils, { IMainMenu }] = await Promise.all(["@jupyterlab/apputils", "@jupyterlab/mainmenu"].map(shared));
     const style = { rel: "stylesheet", href: new URL("slides.css", here) };
     document.head.append(Object.assign(document.createElement("link"), style));
@@ -28,6 +29,7 @@
         app.docRegistry.addWidgetExtension("Notebook", {
           createNew(panel) {
             showFallbacks(panel, Panel);
+            showReports(panel, Panel);
             releaseClosedWidgets(panel);
             panel.context.ready.then(() => panel.toggleClass("mlmap-lesson", usesMlmap(panel.content)));
           },

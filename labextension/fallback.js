@@ -1,7 +1,7 @@
 // Shows each mlmap output as its widget if the kernel has it, and otherwise as its picture or text.
 
 import { recordOf } from "./record.js";
-import { renderQuestion } from "./saved-answer.js";
+import { renderSaved } from "./saved-answer.js";
 
 const MARKER = "application/vnd.mlmap+json";
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
@@ -33,7 +33,7 @@ export function showFallbacks(panel, Panel) {
       fallback.setHidden(justMade.delete(view?.model_id));
       this.addWidget(fallback);
       if (view && mayGoLive(model)) this.tryWidget(model, fallback).catch(console.error);
-      if (marker.question) await renderQuestion(fallback, model, marker.question, record, rendermime);
+      if (marker.question || marker.work) await renderSaved(fallback, model, marker, record, rendermime);
       else await fallback.renderModel(model);
     }
 

@@ -23,16 +23,18 @@ export function addRecordCommands(app, { Dialog, showDialog }, palette, menu) {
   });
   app.commands.addCommand(CLEAR, {
     label: "Clear Answers and Votes…",
-    isEnabled: () => Boolean(current()?.questions.length),
+    isEnabled: () => Boolean(current()?.hasAnswers),
     async execute() {
       const record = current();
       const { button } = await showDialog({
         title: "Clear answers and votes?",
-        body: "Every question in this notebook will be asked afresh. Exercises stay as they are.",
+        body:
+          "Every question in this notebook will be asked afresh, and its explorers will forget " +
+          "what was entered in them. Exercises, derivations and drills stay as they are.",
         buttons: [Dialog.cancelButton(), Dialog.warnButton({ label: "Clear" })],
         defaultButton: 0,
       });
-      if (button.accept) record?.change({ questions: [] });
+      if (button.accept) record?.clearAnswers();
     },
   });
   for (const command of [SAVE, CLEAR]) palette?.addItem({ command, category: "mlmap" });

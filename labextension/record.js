@@ -1,10 +1,18 @@
 // The record of answers, votes and checks that a notebook keeps in its metadata.
 // docs/writing-practice.md describes the format.
 
+import { fingerprint, logicalLines } from "./definitions.js";
 import { pollsAsCsv } from "./polls-csv.js";
+import { keepUnsavedWork } from "./unsaved.js";
 
 /** @typedef {import("../mlmap_core/widgets/js/question/store.js").Entry} Entry */
-/** @typedef {{name: string, status: string, code: Record<string, string[]>}} Check */
+/**
+ * @typedef {object} Check
+ * @property {string} name
+ * @property {string} status
+ * @property {Record<string, string[]>} code the kernel's digests of the definitions that it ran
+ * @property {number | null} [written] our fingerprint of them, or null if the cells differed
+ */
 /** @typedef {import("../mlmap_core/widgets/js/shared/host.js").Kind} Kind */
 /** @typedef {Partial<Record<Kind, Record<string, any>>>} Work by kind, and then by name */
 /** @typedef {{version: number, questions: Entry[], exercises: Check[]} & Work} Contents */
@@ -12,7 +20,7 @@ import { pollsAsCsv } from "./polls-csv.js";
 const KEY = "mlmap_record";
 const VERSION = 1;
 const CHECKS_TARGET = "mlmap.checks";
-const USES_PRACTICE = /\bpractice\b|\b(question|check|report)\(/;
+const USES_PRACTICE = /\bpractice\b|\b(question|check|report|derivation|drill|review)\(/;
 
 /** @type {WeakMap<object, NotebookRecord>} by document. A card finds its notebook here. */
 const notebooks = new WeakMap();
@@ -29,10 +37,17 @@ export function recordOf({ context }) {
 }
 
 export class NotebookRecord {
+  /** @type {Contents | undefined} JupyterLab copies metadata at each read, and it may be large. */
+  #contents;
+
   /** @param {any} context JupyterLab's DocumentRegistry.Context */
   constructor(context) {
     this.context = context;
     this.model = context.model;
+    this.model.sharedModel.metadataChanged.connect(() => {
+      this.#contents = undefined;
+    });
+    context.ready.then(() => context.isDisposed || keepUnsavedWork(this)).catch(console.error);
     const session = context.sessionContext;
     session.kernelChanged.connect(() => this.serve(session.session?.kernel));
     this.serve(session.session?.kernel);
@@ -40,7 +55,8 @@ export class NotebookRecord {
 
   /** @returns {Contents} */
   get contents() {
-    return this.model.getMetadata(KEY) ?? { version: VERSION, questions: [], exercises: [] };
+    this.#contents ??= this.model.getMetadata(KEY);
+    return this.#contents ?? { version: VERSION, questions: [], exercises: [] };
   }
 
   /** A record that a later release wrote, or that is damaged, is neither read nor changed. */
@@ -69,7 +85,19 @@ export class NotebookRecord {
 
   /** @param {Partial<Contents>} changes */
   change(changes) {
-    if (this.keepsRecord) this.model.setMetadata(KEY, { ...this.contents, ...changes });
+    if (!this.keepsRecord) return;
+    // As the file will hold it: without what is undefined, and sharing nothing with the caller.
+    this.model.setMetadata(KEY, JSON.parse(JSON.stringify({ ...this.contents, ...changes })));
+  }
+
+  /** Whether there is anything for Clear Answers and Votes to clear. */
+  get hasAnswers() {
+    const { questions, explorers } = this.contents;
+    return this.keepsRecord && questions.length + Object.keys(explorers ?? {}).length > 0;
+  }
+
+  clearAnswers() {
+    this.change({ questions: [], explorers: undefined });
   }
 
   /** @param {string} name */
@@ -90,7 +118,7 @@ export class NotebookRecord {
    * @param {string} name
    */
   kept(kind, name) {
-    return this.keepsRecord ? this.contents[kind]?.[name] : undefined;
+    return this.keepsRecord ? structuredClone(this.contents[kind]?.[name]) : undefined;
   }
 
   /**
@@ -99,9 +127,7 @@ export class NotebookRecord {
    * @param {unknown} work anything that JSON can hold, or undefined to forget it
    */
   keep(kind, name, work) {
-    const all = { ...this.contents[kind], [name]: work };
-    if (work === undefined) delete all[name];
-    this.change({ [kind]: all });
+    this.change({ [kind]: { ...this.contents[kind], [name]: work } });
   }
 
   cells() {
@@ -159,8 +185,10 @@ export class NotebookRecord {
   serve(kernel) {
     if (!kernel) return;
     kernel.registerCommTarget(CHECKS_TARGET, (/** @type {any} */ _, /** @type {any} */ message) => {
-      const check = message.content.data;
+      const { sources, ...check } = message.content.data;
       if (!this.keepsRecord || message.parent_header.session !== kernel.clientId) return;
+      check.written =
+        sources && fingerprint(sources.flatMap(logicalLines), Object.keys(check.code));
       this.change({ exercises: replaced(this.contents.exercises, check.name, [check]) });
     });
     const execute = kernel.requestExecute.bind(kernel);

@@ -1,22 +1,33 @@
-// With no kernel, a question is Markdown. This adds to it what the notebook's record holds.
+// With no kernel, a question, derivation or drill is Markdown. This adds what the notebook's record holds.
 
 /** @typedef {import("../mlmap_core/widgets/js/question/store.js").Entry} Entry */
+/** @typedef {import("../mlmap_core/widgets/js/shared/host.js").Kind} Kind */
 
 const MARKDOWN = "text/markdown";
 const LETTERS = "ABCDEF";
 
 /**
- * Draw a question's fallback, and again whenever its answer changes.
+ * Draw a card's fallback, and again whenever what is kept of it changes.
  * @param {any} renderer
  * @param {any} output the output's model
- * @param {{name: string, edition: string}} question
+ * @param {{question: {name: string, edition: string}} | {work: {kind: Kind, name: string}}} marker
  * @param {import("./record.js").NotebookRecord} record
  * @param {any} rendermime
  */
-export async function renderQuestion(renderer, output, question, record, rendermime) {
+export async function renderSaved(renderer, output, marker, record, rendermime) {
+  function markdown() {
+    if ("question" in marker) {
+      const { name, edition } = marker.question;
+      return withAnswer(output.data[MARKDOWN], edition, record.entries(name));
+    }
+    const work = record.kept(marker.work.kind, marker.work.name)?.markdown;
+    return typeof work === "string"
+      ? `${work}\n\n*Run this cell to go on.*`
+      : output.data[MARKDOWN];
+  }
   let shown = "";
   async function draw() {
-    const text = withAnswer(output.data[MARKDOWN], question.edition, record.entries(question.name));
+    const text = markdown();
     if (text === shown) return;
     shown = text;
     // Never trusted: running a cell makes its output trusted, but not the file's metadata.

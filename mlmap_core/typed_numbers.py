@@ -3,37 +3,32 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
+MAX_LENGTH = 100
 _DECIMAL = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?"
 _NUMBER = re.compile(rf"(?P<top>{_DECIMAL})(?:/(?P<bottom>{_DECIMAL}))?(?P<percent>%)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _PLAIN_SIGNS = str.maketrans("−–⁄÷", "--//")
 
 
-class Format(NamedTuple):
-    hint: str  # shown in the empty field
-    example: str
-
-
-def suitable_format(values: Sequence[float], tolerance: float) -> Format:
-    """How to ask for a number. It suits all of `values`, so as not to give the right one away."""
+def suitable_format(values: Sequence[float], tolerance: float) -> tuple[str, str]:
+    """A hint and an example. They suit all of `values`, so as not to give the right one away."""
     if all(value == round(value) for value in values):
-        return Format("A whole number", "25" if 12 in values else "12")
-    if tolerance == 0:
-        hint = "An exact number or fraction"
-    else:
+        return "A whole number", "25" if 12 in values else "12"
+    hint = "An exact number or fraction"
+    if tolerance:
         decimals = max(0, math.ceil(-math.log10(2 * tolerance) - 1e-9))
-        hint = "A fraction, or " + {0: "a whole number", 1: "1 decimal"}.get(
-            decimals, f"{decimals} decimals"
-        )
+        precision = {0: "a whole number", 1: "1 decimal"}.get(decimals, f"{decimals} decimals")
+        hint = f"A fraction, or {precision}"
     if all(0 <= value <= 1 for value in values):
-        return Format(hint, "0.45, 9/20 or 45%" if 0.35 in values else "0.35, 7/20 or 35%")
-    return Format(hint, "3.25 or 13/4" if 2.25 in values else "2.25 or 9/4")
+        return hint, "0.45, 9/20 or 45%" if 0.35 in values else "0.35, 7/20 or 35%"
+    return hint, "3.25 or 13/4" if 2.25 in values else "2.25 or 9/4"
 
 
 def read_number(typed: str, example: str = "0.35, 7/20 or 35%") -> float:
     """The value of `6/19`, `0.316`, `0,316`, `31.6%` or `3.16e-1`. Raises ValueError otherwise."""
+    if len(typed) > MAX_LENGTH:
+        raise ValueError(f"That is too long. An answer has at most {MAX_LENGTH} characters.")
     # Spaces may surround a sign, but "1 1/2" must not turn into 11/2.
     text = re.sub(r"\s*([-+/%])\s*", r"\1", typed.translate(_PLAIN_SIGNS).strip().lower())
     match = _NUMBER.fullmatch(text)

@@ -13,6 +13,7 @@ def fresh_kernel(monkeypatch):
     monkeypatch.setattr(checking, "_hints_given", Counter())
     monkeypatch.setattr(progress, "_checks", {})
     monkeypatch.setattr(record, "unsaved_answers", {})
+    monkeypatch.setattr(record, "unsaved_work", {"derivations": {}, "drills": {}})
     monkeypatch.setattr(CellWidget, "_open", [])
     yield
     for widget in list(CellWidget._open):
@@ -33,7 +34,7 @@ def commit():
     """Answer a question as the browser does, and return the state that goes back to it."""
 
     def send(widget, answer):
-        widget._card._handle_custom_msg({"type": "commit", "answer": answer}, [])
-        return widget._card.get_state()
+        widget.card._handle_custom_msg({"type": "commit", "answer": answer}, [])
+        return widget.card.get_state()
 
     return send

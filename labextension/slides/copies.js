@@ -29,9 +29,12 @@ export function copyStyles(other) {
   }
 }
 
-/** @param {Cell} cell */
+/**
+ * It is empty until JupyterLab has typeset the cell.
+ * @param {Cell} cell
+ */
 export function copyText(cell) {
-  const text = cell.node.querySelector(".jp-RenderedMarkdown")?.cloneNode(true) ?? sourceOf(cell);
+  const text = cell.node.querySelector(".jp-RenderedMarkdown")?.cloneNode(true) ?? "";
   const copy = make("div", { className: "jp-MarkdownCell" }, text);
   // A link would lead the presenter's window away.
   for (const link of copy.querySelectorAll("a")) link.removeAttribute("href");
@@ -49,7 +52,7 @@ export function previewOf(slide) {
  * @returns {Node[]}
  */
 function copyCode(cell) {
-  const outputs = cell.outputArea.widgets.map((/** @type {any} */ output, index = 0) => {
+  const outputs = (cell.outputArea?.widgets ?? []).map((/** @type {any} */ output, index = 0) => {
     // An explorer that has not been on screen has drawn nothing, but its output has a picture.
     const png = cell.model.outputs.get(index)?.data["image/png"];
     if (png) return make("img", { src: `data:image/png;base64,${png}`, alt: "" });

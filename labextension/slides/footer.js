@@ -1,12 +1,13 @@
 // The bottom edge of a window: the show's buttons, the slide's number, and news of the kernel.
 
 import { make } from "./page.js";
+import { errorOf } from "./recovery.js";
 
 /** @import {Show} from "./show.js" */
 
 /** @type {Record<string, [string, string]>} What to say, and the button that mends it. */
 const TROUBLES = {
-  "not run": ["The explorers and questions are not running yet.", "Run all"],
+  "not run": ["Some explorers or questions are not running yet.", "Run all"],
   lost: ["The kernel that ran these slides has stopped.", "Bring the show back"],
   unreachable: ["Jupyter did not start a kernel. Is its server running?", "Try again"],
 };
@@ -14,14 +15,15 @@ const TROUBLES = {
 /**
  * @param {Show} show
  * @param {import("./overview.js").Overview} overview The one in this window.
- * @param {{onStage?: boolean, signal?: AbortSignal}} [options]
+ * @param {{onScreen?: boolean, signal?: AbortSignal}} [options]
  */
-export function makeFooter(show, overview, { onStage = true, signal = show.signal } = {}) {
+export function makeFooter(show, overview, { onScreen = true, signal = show.signal } = {}) {
   /** @type {(label: string, onclick: () => void) => HTMLButtonElement} */
   const button = (label, onclick) => make("button", { type: "button", onclick }, label);
-  const stageButtons = [
+  const screenButtons = [
     button("Presenter's window", () => show.presenter.open()),
     button("Edit code", () => show.editing.open()),
+    button("Edit text", () => show.editing.openText()),
     button("Run all", () => show.recovery.runAll()),
     button("Full screen", () => show.toggleFullScreen()),
     button("Exit", () => show.exit()),
@@ -30,7 +32,11 @@ export function makeFooter(show, overview, { onStage = true, signal = show.signa
   const number = make("output");
   const news = make("span", { role: "status" });
   const mend = button("", () => show.recovery.runAll().finally(() => show.takeFocus()));
-  const notice = make("div", { className: "mlmap-recovery" }, news, mend);
+  const dismiss = button("Dismiss", () => {
+    show.recovery.dismissFailures();
+    show.takeFocus();
+  });
+  const notice = make("div", { className: "mlmap-recovery" }, news, mend, dismiss);
   const footer = make(
     "nav",
     { className: "mlmap-slide-footer", ariaLabel: "Slides" },
@@ -38,7 +44,7 @@ export function makeFooter(show, overview, { onStage = true, signal = show.signa
     jumpBack,
     button("Overview", () => overview.open()),
     button("Save polls", () => show.commands.execute("mlmap:save-polls")),
-    ...(onStage ? stageButtons : []),
+    ...(onScreen ? screenButtons : []),
     button("Back", () => show.move(-1)),
     button("Next", () => show.move(1)),
     number,
@@ -54,7 +60,8 @@ export function makeFooter(show, overview, { onStage = true, signal = show.signa
     jumpBack.hidden = !origin;
     if (origin) jumpBack.textContent = `Return to ${steps[show.positionOf(origin)]?.slide.number}`;
 
-    notice.hidden = recovery.state === "fine";
+    dismiss.hidden = recovery.state !== "fine";
+    notice.hidden = recovery.state === "fine" && !recovery.failures.length;
     notice.ariaBusy = String(recovery.state === "running");
     const [message, remedy] = TROUBLES[recovery.state] ?? [progress(), ""];
     if (news.textContent !== message) news.textContent = message;
@@ -62,7 +69,7 @@ export function makeFooter(show, overview, { onStage = true, signal = show.signa
   }
 
   function progress() {
-    if (show.recovery.state !== "running") return "";
+    if (show.recovery.state !== "running") return describeFailures(show);
     const left = show.recovery.cellsToRun;
     return left ? `Running the cells: ${left} to go.` : "Waiting for the kernel.";
   }
@@ -70,4 +77,19 @@ export function makeFooter(show, overview, { onStage = true, signal = show.signa
   show.addEventListener("change", draw, { signal });
   draw();
   return footer;
+}
+
+/** @param {Show} show */
+function describeFailures(show) {
+  const [first, ...later] = show.recovery.failures;
+  if (!first) return "";
+  /** @param {import("./outline.js").Cell} cell */
+  const slideOf = (cell) => show.steps[show.positionOf(cell)]?.slide;
+  const slide = slideOf(first);
+  const place = slide?.cells.includes(first) ? "on" : "off the slides, near";
+  const cause = `The code ${place} slide ${slide?.number}, “${slide?.heading}”, raised ${errorOf(first)}.`;
+  if (!later.length) return `${cause} Every other cell has run.`;
+  const numbers = [...new Set(later.map((cell) => slideOf(cell)?.number))];
+  const listed = numbers.slice(0, 5).join(", ") + (numbers.length > 5 ? "…" : "");
+  return `${cause} Later code failed too, at slide${numbers.length > 1 ? "s" : ""} ${listed}.`;
 }

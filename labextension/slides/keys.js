@@ -19,7 +19,7 @@ const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "CapsLock"];
 
 export const LEGEND =
   "A number and Enter: go to a slide · R: return · O: overview · S: presenter's window · " +
-  "E: edit code · B: black screen · F: full screen";
+  "E: edit code · T: edit text · B: black screen · F: full screen";
 
 /**
  * @param {Show} show
@@ -29,12 +29,19 @@ export const LEGEND =
  */
 export function listenToKeys(show, overview, root, signal) {
   const { body, defaultView } = root.ownerDocument;
-  const onStage = root === show.panel.node;
+  const onScreen = root === show.panel.node;
   // A control that was clicked or dragged has the focus by accident, and one reached by Tab on
   // purpose. A clicked text box is in use until Enter.
   let byPointer = false;
   /** @type {Element | null} */
   let entered = null;
+  /** @type {EventTarget | null} The box that has been typed in since its last Enter. */
+  let typedIn = null;
+
+  /** @type {(target: Element) => boolean} */
+  const awaitsEnter = (target) =>
+    (target === typedIn && target.matches(`.jp-OutputArea :is(${TEXT_BOX})`)) ||
+    Boolean(target.closest("[data-uncommitted]"));
 
   /** @type {(target: Element, selector: string) => boolean} */
   function keeps(target, selector) {
@@ -48,7 +55,7 @@ export function listenToKeys(show, overview, root, signal) {
     if (key === " " && !keeps(target, TAKES_SPACE)) return () => show.move(shiftKey ? -1 : 1);
     if (key === "Escape") {
       const inControl = target.matches(TAKES_ARROWS);
-      if (onStage) return inControl ? () => show.takeFocus() : () => show.exit();
+      if (onScreen) return inControl ? () => show.takeFocus() : () => show.exit();
     }
     if (keeps(target, TAKES_ARROWS)) return;
     if (key in ARROWS) return () => show.move(ARROWS[key]);
@@ -86,8 +93,9 @@ export function listenToKeys(show, overview, root, signal) {
     if (blanks) return () => show.toggleBlank();
     if (letter === "o") return () => overview.open();
     if (letter === "r") return () => show.jumpBack();
-    if (!onStage) return;
+    if (!onScreen) return;
     if (letter === "e") return () => show.editing.open();
+    if (letter === "t") return () => show.editing.openText();
     if (letter === "f") return () => show.toggleFullScreen();
     if (letter === "s") return () => show.presenter.open();
   }
@@ -102,8 +110,9 @@ export function listenToKeys(show, overview, root, signal) {
   /** @type {(event: KeyboardEvent, target: Element) => Action} */
   function actionFor(event, target) {
     const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
-    if (key === "Enter" && onStage && !overview.isOpen) {
+    if (key === "Enter" && onScreen && !overview.isOpen) {
       if (ctrlKey || metaKey) return () => show.editing.run();
+      if (shiftKey && awaitsEnter(target)) return;
       if (shiftKey || altKey) return () => show.editing.runAndAdvance();
     }
     if (ctrlKey || metaKey || altKey || MODIFIERS.includes(key)) return;
@@ -134,6 +143,22 @@ export function listenToKeys(show, overview, root, signal) {
     if (root.ownerDocument.activeElement !== target) byPointer = false;
   }
 
+  /**
+   * By now the box has taken its Enter. Blurring it keeps its place in the order of Tab.
+   * @param {KeyboardEvent} event
+   */
+  function onKeyUp({ key, target }) {
+    if (key !== "Enter") return;
+    typedIn = null;
+    const box = /** @type {HTMLElement} */ (target);
+    if (box.matches(`.mlmap-explorer :is(${TEXT_BOX}):not([aria-invalid=true])`)) box.blur();
+  }
+
+  /** @param {Event} event */
+  function onInput(event) {
+    typedIn = event.target;
+  }
+
   /** @param {PointerEvent} event */
   function onPointer(event) {
     [byPointer, entered] = [true, null];
@@ -151,6 +176,8 @@ export function listenToKeys(show, overview, root, signal) {
 
   // Capturing at the window comes before both the control and JupyterLab's shortcuts.
   defaultView?.addEventListener("keydown", onKey, { capture: true, signal });
+  root.addEventListener("keyup", onKeyUp, { capture: true, signal });
+  root.addEventListener("input", onInput, { capture: true, signal });
   root.addEventListener("pointerdown", onPointer, { capture: true, signal });
   root.addEventListener("keydown", shieldNotebook, { signal });
 }

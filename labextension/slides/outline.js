@@ -24,7 +24,7 @@ export const LEAVE_OUT = "leave-out";
 const WITH_EXPLORER = "with-explorer";
 
 const CALLS_EXPLORER = /^(\w+ = )?explore\.\w+\(/m;
-const CALLS_QUESTION = /^(?:\w+ = )?practice\.question\(\s*(?:["'](\w+))?/m;
+const CALLS_CARD = /^(?:\w+ = )?practice\.(question|derivation|drill)\(\s*(?:["'](\w+))?/m;
 // Blank and continuation lines, comments, imports, and a bare name that displays the widget.
 const TEACHES_NOTHING = /^($|[\s)#]|import |from |\w+$)/;
 
@@ -35,7 +35,7 @@ export const isCode = (cell) => cell.model.type === "code";
 /** @type {(cell: Cell) => boolean} */
 export const isText = (cell) => cell.model.type === "markdown";
 /** @type {(code: string) => boolean} */
-export const callsWidget = (code) => CALLS_EXPLORER.test(code) || CALLS_QUESTION.test(code);
+export const callsWidget = (code) => CALLS_EXPLORER.test(code) || CALLS_CARD.test(code);
 
 /**
  * Whether this notebook is one of mlmap's, or an instructor's own that uses the package.
@@ -100,9 +100,11 @@ export function readParts(cells) {
  */
 function headingOf(cell) {
   const source = sourceOf(cell);
-  const question = isCode(cell) && source.match(CALLS_QUESTION);
-  if (question) {
-    const heading = question[1] ? `Question: ${question[1].replaceAll("_", " ")}` : "Question";
+  const card = isCode(cell) && source.match(CALLS_CARD);
+  if (card) {
+    const [, call, name] = card;
+    const kind = call[0].toUpperCase() + call.slice(1);
+    const heading = name ? `${kind}: ${name.replaceAll("_", " ")}` : kind;
     return { heading, level: Infinity };
   }
   const [, marks, title] = (isText(cell) && source.match(/^(#+) (.+)/m)) || [];

@@ -85,7 +85,7 @@ function fill(popup, show, signal) {
       nextHeading,
       next,
     ),
-    makeFooter(show, overview, { onStage: false, signal }),
+    makeFooter(show, overview, { onScreen: false, signal }),
     overview.node,
   );
 
@@ -112,12 +112,31 @@ function fill(popup, show, signal) {
     drawn = [slide, recovery.state];
     const following = slides[slide.number];
     heading.textContent = slide.heading;
-    notes.replaceChildren(...slide.notes.map(copyText));
-    notes.scrollTop = 0;
     nextHeading.textContent = following ? "Next slide" : "This is the last slide";
+    copyCells();
+    notes.scrollTop = 0;
+    // After a reload, JupyterLab is still typesetting the cells that are copied here.
+    originals.disconnect();
+    for (const { node } of [...slide.notes, ...(following?.cells ?? [])]) {
+      originals.observe(node, { childList: true, subtree: true });
+    }
+  }
+
+  function copyCells() {
+    const slide = show.step?.slide;
+    if (!slide || signal.aborted) return;
+    const following = show.slides[slide.number];
+    notes.replaceChildren(...slide.notes.map(copyText));
     next.replaceChildren(following ? previewOf(following) : "");
     copyStyles(popup.document);
   }
+
+  let copyTimer = 0;
+  const originals = new MutationObserver(() => {
+    clearTimeout(copyTimer);
+    copyTimer = setTimeout(copyCells, 100);
+  });
+  signal.addEventListener("abort", () => originals.disconnect());
 
   popup.document.body.replaceChildren(root);
   listenToKeys(show, overview, root, signal);

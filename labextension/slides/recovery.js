@@ -2,6 +2,7 @@
 
 import { callsWidget, isCode, sourceOf } from "./outline.js";
 import { connect } from "./page.js";
+import { hasTag } from "./tags.js";
 
 /** @typedef {"fine" | "not run" | "lost" | "unreachable" | "running"} State */
 
@@ -11,6 +12,8 @@ const ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
 export class Recovery {
   /** @type {State} */
   state = "fine";
+  /** @type {any[]} */
+  #failed = [];
   #recovering = false;
   #restartedItself = false;
   #latestCheck = 0;
@@ -67,6 +70,16 @@ export class Recovery {
     return this.codeCells.filter((cell) => cell.model.executionState === "running").length;
   }
 
+  /** The cells that failed when we ran them all, and have not been mended since. */
+  get failures() {
+    return this.#failed.filter((cell) => !cell.isDisposed && errorOf(cell));
+  }
+
+  dismissFailures() {
+    this.#failed = [];
+    this.onChange();
+  }
+
   /** Run every cell, in a new kernel if the old one is lost. */
   async runAll() {
     if (this.#recovering) return;
@@ -74,12 +87,31 @@ export class Recovery {
     this.#report("running");
     this.#recovering = true;
     const reached = await this.#prepareKernel(needsKernel).catch(() => false);
-    // A cell that fails shows its own traceback.
-    if (reached)
-      await this.actions.runCells(this.notebook, this.codeCells, this.session).catch(console.error);
+    if (reached) await this.#runPastFailures().catch(console.error);
     this.#recovering = this.#restartedItself = false;
     if (reached) this.check();
     else this.#report("unreachable");
+  }
+
+  /** A kernel drops the cells behind one that fails, so those are sent again. */
+  async #runPastFailures() {
+    this.#failed = [];
+    for (let cells = this.codeCells; cells.length; ) {
+      await this.actions.runCells(this.notebook, cells, this.session).catch(console.error);
+      await this.#liveWidgets();
+      const index = cells.findIndex(errorOf);
+      if (index < 0) return;
+      this.#failed.push(cells[index]);
+      cells = cells.slice(index + 1);
+    }
+  }
+
+  /** @returns {Promise<object>} by id, once the kernel takes requests again */
+  async #liveWidgets() {
+    const { kernel } = this.session.session;
+    const { content } = await kernel.requestCommInfo({ target_name: "jupyter.widget" });
+    // A kernel turns down whatever was waiting behind a cell that failed.
+    return content.status === "ok" ? content.comms : this.#liveWidgets();
   }
 
   /**
@@ -117,13 +149,15 @@ export class Recovery {
     const kernel = this.session.session?.kernel;
     if (!kernel || kernel.connectionStatus === "disconnected") return "lost";
     if (this.cellsToRun > 1) return "running";
-    const reply = await kernel.requestCommInfo({ target_name: "jupyter.widget" });
-    // A kernel turns down whatever was waiting behind a cell that failed.
-    if (reply.content.status !== "ok") return this.#findState();
+    const live = await this.#liveWidgets();
     const shown = this.codeCells.flatMap(widgetIds);
-    if (shown.some((id) => !(id in reply.content.comms))) return "lost";
-    const wantsWidgets = this.codeCells.map(sourceOf).some(callsWidget);
-    return wantsWidgets && !shown.length ? "not run" : "fine";
+    if (shown.some((id) => !(id in live))) return "lost";
+    const wanted = this.codeCells.filter((cell) => callsWidget(sourceOf(cell)) && !errorOf(cell));
+    // JupyterLab's own Run All leaves the cells behind a failure without a number.
+    const wasDropped = wanted.some(
+      ({ model }) => model.executionCount === null && model.executionState !== "running",
+    );
+    return wasDropped || (wanted.length && !shown.length) ? "not run" : "fine";
   }
 
   /** @param {State} state */
@@ -137,9 +171,28 @@ export class Recovery {
 
 /**
  * @param {any} cell
+ * @returns {any[]}
+ */
+function outputsOf({ model: { outputs } }) {
+  return Array.from({ length: outputs.length }, (_, i) => outputs.get(i));
+}
+
+/**
+ * @param {any} cell
  * @returns {string[]}
  */
-function widgetIds({ model: { outputs } }) {
-  const views = Array.from({ length: outputs.length }, (_, i) => outputs.get(i).data[WIDGET_VIEW]);
-  return views.filter(Boolean).map((view) => view.model_id);
+function widgetIds(cell) {
+  return outputsOf(cell).flatMap(({ data }) => data[WIDGET_VIEW]?.model_id ?? []);
+}
+
+/**
+ * The name of the exception that a cell raised, unless it is meant to raise one.
+ * @param {any} cell
+ * @returns {string | undefined}
+ */
+export function errorOf(cell) {
+  if (hasTag(cell.model, "raises-exception")) return;
+  return outputsOf(cell)
+    .find(({ type }) => type === "error")
+    ?.toJSON().ename;
 }

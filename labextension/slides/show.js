@@ -10,7 +10,7 @@ import { connect } from "./page.js";
 import { readPlan } from "./plan.js";
 import { Presenter } from "./presenter.js";
 import { Recovery } from "./recovery.js";
-import { Stage } from "./stage.js";
+import { SlideScreen } from "./screen.js";
 import { setTag } from "./tags.js";
 
 /** @import {Cell, Part, Slide, Step} from "./outline.js" */
@@ -44,17 +44,17 @@ export class Show extends EventTarget {
     this.notebook = panel.content;
     /** @type {number | undefined} When the clock started. */
     this.startedAt = undefined;
-    this.stage = new Stage(panel);
+    this.screen = new SlideScreen(panel);
     this.editing = new Editing(this);
     this.recovery = new Recovery(panel, jupyter, signal, () => this.announce());
     this.presenter = new Presenter(this);
 
     const overview = new Overview(this);
-    this.furniture = [makeFooter(this, overview), overview.node];
-    panel.node.append(...this.furniture);
+    this.controls = [makeFooter(this, overview), overview.node];
+    panel.node.append(...this.controls);
     listenToKeys(this, overview, panel.node, signal);
     connect(this.notebook.activeCellChanged, signal, () => this.#followActiveCell());
-    connect(panel.model.cells.changed, signal, () => this.#readCells(this.step?.cells[0]));
+    connect(panel.model.cells.changed, signal, () => this.readAgain());
     this.#begin(recall());
   }
 
@@ -77,6 +77,11 @@ export class Show extends EventTarget {
     return this.steps[this.position];
   }
 
+  /** After a text has been edited, its heading or the plan may be another. */
+  readAgain() {
+    this.#readCells(this.step?.cells[0]);
+  }
+
   /** @param {Cell} place The cell to stay at. */
   #readCells(place) {
     /** @type {Cell[]} */
@@ -85,7 +90,7 @@ export class Show extends EventTarget {
     readPlan(this.parts, cells.filter(isText).map(sourceOf));
     this.slides = this.parts.flatMap((part) => (part.leftOut ? [] : part.slides));
     this.steps = this.slides.flatMap((slide) => slide.steps);
-    this.stage.prepare();
+    this.screen.prepare();
     this.#goTo(this.positionOf(place));
   }
 
@@ -111,7 +116,7 @@ export class Show extends EventTarget {
   /** @param {number} position */
   #goTo(position) {
     this.position = Math.max(0, Math.min(position, this.steps.length - 1));
-    this.stage.display(this.step);
+    this.screen.display(this.step);
     remember({ cell: this.notebook.widgets.indexOf(this.step?.cells[0]) });
     this.announce();
   }
@@ -170,7 +175,7 @@ export class Show extends EventTarget {
    */
   leaveOut(part, leftOut) {
     setTag(part.slides[0].cells[0].model, LEAVE_OUT, leftOut);
-    this.#readCells(this.step?.cells[0]);
+    this.readAgain();
   }
 
   /** @param {number | undefined} startedAt */
@@ -225,9 +230,9 @@ export class Show extends EventTarget {
     this.#listeners.abort();
     if (!this.panel.isDisposed) this.selectCell();
     remember({ presenting: false });
-    for (const node of this.furniture) node.remove();
+    for (const node of this.controls) node.remove();
     this.panel.node.classList.remove("mlmap-blank", "mlmap-lost", "mlmap-editing");
-    this.stage.clear();
+    this.screen.clear();
     if (document.fullscreenElement) void document.exitFullscreen();
   }
 }

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,10 @@ from mlmap_core.explore.explorer import Explorer, state_of
 from mlmap_core.explore.state import State
 from mlmap_core.practice import catalog
 from mlmap_core.practice.cards.question import QuestionWidget
-from mlmap_core.practice.cards.question_link import _names
+from mlmap_core.practice.cards.question_link import explorer_names
 from mlmap_core.practice.cards.question_text import to_html
 from mlmap_core.practice.exercises import Exercise
-from mlmap_core.practice.questions import NumberQuestion, Question
-from mlmap_core.typed_numbers import suitable_format
+from mlmap_core.practice.questions import NumberQuestion
 from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.families import family
 
@@ -119,19 +117,18 @@ def _written(value: Any) -> str:
 
 def question_data(widget: QuestionWidget) -> Data:
     """All that js/marking.js needs to mark an answer."""
-    wording = widget._wording
-    asked = catalog.find(Question, wording.name)
+    asked, card = widget.question, widget.card
     number = asked if isinstance(asked, NumberQuestion) else None
-    result = widget._result(repr(float(number.answer)) if number else None)
+    result = widget.result(repr(float(number.answer)) if number else None)
     key = {"answer": result["answer"], "explanations": result["explanations"]}
     if number:
         key["number"] = {
             "value": float(number.answer),
             "tolerance": float(number.tolerance),
-            "example": suitable_format([number.answer, *number.mistakes], number.tolerance).example,
+            "example": number.format[1],
             "mistakes": [[float(value), to_html(why)] for value, why in number.mistakes.items()],
         }
-    return {"kind": "question", "wording": asdict(wording), "html": widget._card.html, "key": key}
+    return {"kind": "question", "wording": card.wording, "html": card.html, "key": key}
 
 
 def _link(
@@ -141,10 +138,8 @@ def _link(
     explorers: dict[int, Prerendered],
 ) -> Data | None:
     """A question sets the first explorer of its name below it, or else the nearest above."""
-    if not question._link:
-        return None
-    case = question._link._case
-    named = [number for number in explorers if case.explorer in _names(widgets[number])]
+    case = question.question
+    named = [number for number in explorers if case.explorer in explorer_names(widgets[number])]
     if not named:
         return None
     number = next((number for number in named if number > place), named[-1])

@@ -1,4 +1,4 @@
-from .asking import question as question
+from .cards.question import question as question
 from .cards.worksheet import derivation as derivation
 from .cards.worksheet import drill as drill
 from .catalog import add as add

@@ -22,7 +22,7 @@ class Blank:
     mistakes: Mapping[float, str] = field(default_factory=dict)
 
     def asked(self) -> dict[str, Any]:
-        hint = suitable_format([self.answer, *self.mistakes], self.tolerance).hint
+        hint, _ = suitable_format([self.answer, *self.mistakes], self.tolerance)
         return {"prompt": self.prompt, "format": hint}
 
     def is_close(self, value: float, target: float, tolerances: int = 1) -> bool:

@@ -1,7 +1,8 @@
-"""What a student has answered and solved, in this kernel and in earlier ones."""
+"""What a student has answered and solved. In JupyterLab, labextension/report.js redraws it."""
 
 import ast
-from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -14,6 +15,7 @@ from mlmap_core.practice.questions import Question
 from mlmap_core.practice.record import Entry
 from mlmap_core.widgets.cell_code import calls
 
+REPORT_MIMETYPE = "application/vnd.mlmap.report+json"
 CHANGED = "changed since it was solved: check it again"
 OUTDATED = "outdated: the question has changed"
 THIS_KERNEL_ONLY = (
@@ -24,65 +26,72 @@ THIS_KERNEL_ONLY = (
 _checks: dict[str, Entry] = {}  # by this kernel, and so newer than any in the notebook
 
 
+@dataclass(repr=False)
+class Report(Note):
+    for_page: dict[str, Any] = field(default_factory=dict)  # what only the kernel can tell
+
+    def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
+        return {REPORT_MIMETYPE: self.for_page}
+
+
 def note_check(exercise: Exercise, function: Function, status: str) -> None:
     """Remember the verdict on this function, in the notebook too if it keeps a record."""
-    notebook = record.current_notebook()
-    code = digests_of(exercise.name, function, NotebookCode(notebook.sources if notebook else []))
-    _checks[exercise.name] = {"name": exercise.name, "status": status, "code": code}
-    record.save_check(_checks[exercise.name])
+    sources = getattr(record.current_notebook(), "sources", [])
+    cells = NotebookCode(sources)
+    code = digests_of(exercise.name, function, cells)
+    check = _checks[exercise.name] = {"name": exercise.name, "status": status, "code": code}
+    is_as_written = cells.holds(code) or not cells.defines(exercise.name)
+    record.save_check({**check, "sources": sources if is_as_written else None})
 
 
 def report() -> None:
-    """List this notebook's exercises and questions, and how far you have come with each."""
-    notebook = record.current_notebook()
-    sources = notebook.sources if notebook else []
-    checks = {entry["name"]: entry for entry in notebook.exercises} if notebook else {}
-    checks |= _checks
-    answers = record.answers()
-    exercises = [*_passed_to("check", sources), *checks]
-    questions = [*_passed_to("question", sources), *(entry["name"] for entry in answers)]
-    if notebook is None:
-        exercises, questions = _with_their_lessons(exercises, questions)
-
-    code = NotebookCode(sources)
+    """List this notebook's exercises, questions, derivations and drills, and where you stand."""
+    notebook, answers = record.current_notebook(), record.answers()
+    checks = {entry["name"]: entry for entry in getattr(notebook, "exercises", [])} | _checks
+    code = NotebookCode(notebook.sources if notebook else [])
+    exercises = _names(Exercise, "check", [*checks])
+    questions = _names(Question, "question", [entry["name"] for entry in answers])
     solving = {name: _exercise_status(checks.get(name), code) for name in exercises}
     answering = {name: _question_status(name, answers) for name in questions}
-    solved = sum(status == "solved" for status in solving.values())
-    answered = sum(status.startswith(("right", "wrong")) for status in answering.values())
+    sections = {
+        "Exercises solved": [(n, s, s == "solved") for n, s in solving.items()],
+        "Questions answered": [(n, s, s[:5] in ("right", "wrong")) for n, s in answering.items()],
+    }
+    for kind in record.unsaved_work:
+        work = record.work(kind).items()
+        sections[f"{kind.title()} done"] = [(n, w["summary"], w["done"]) for n, w in work]
+
     blocks: list[str] = []
-    if solving:
-        blocks += [f"Exercises solved: {solved} of {len(solving)}", table([*solving.items()])]
-    if answering:
-        heading = f"Questions answered: {answered} of {len(answering)}"
-        blocks += [heading, table([*answering.items()])]
-    done = bool(blocks) and (solved, answered) == (len(solving), len(answering))
-    title, *blocks = blocks or ["Nothing has been checked or answered."]
+    for heading, rows in sections.items():
+        if rows:
+            count = sum(done for _, _, done in rows)
+            blocks += [f"{heading}: {count} of {len(rows)}", table([row[:2] for row in rows])]
+    everything = [row for rows in sections.values() for row in rows]
+    if all(status in ("not checked", "not started", "not answered") for _, status, _ in everything):
+        blocks = ["Nothing has been checked or answered yet."]
+    tone = "solved" if everything and all(done for _, _, done in everything) else "not started"
+    for_page = {
+        "editions": {name: _edition(name) for name in answering},
+        "changed": [name for name, status in solving.items() if status == CHANGED],
+    }
+    caveat = [] if notebook else [THIS_KERNEL_ONLY]
+    display(Report(tone, blocks[0], blocks[1:] + caveat, for_page if notebook else {}))
+
+
+def _names(kind: Any, function: str, begun: list[str]) -> list[str]:
+    """What the cells pass to `function` or, with no sight of them, all of each lesson begun."""
+    known, notebook = catalog.by_name(kind), record.current_notebook()
     if notebook is None:
-        blocks.append(THIS_KERNEL_ONLY)
-    display(Note("solved" if done else "not started", title, blocks))
+        lessons = {known[name][0] for name in begun if name in known}
+        return [name for name, (lesson, _) in known.items() if lesson in lessons]
+    found = [call for source in notebook.sources for f, call in calls(source) if f == function]
+    passed = [ast.unparse(call.args[0]).strip("'") for call in found if call.args]
+    return [name for name in passed if name in known] + begun
 
 
-def _passed_to(function: str, sources: Iterable[str]) -> list[str]:
-    """The names of the exercises or questions that the cells pass to `check` or `question`."""
-    known = catalog.by_name(Exercise) if function == "check" else catalog.by_name(Question)
-    arguments = [
-        ast.unparse(call.args[0]).strip("'")
-        for source in sources
-        for name, call in calls(source)
-        if name == function and call.args
-    ]
-    return [name for name in arguments if name in known]
-
-
-def _with_their_lessons(exercises: list[str], questions: list[str]) -> tuple[list[str], list[str]]:
-    """With no sight of the cells, list the whole of each lesson that has been begun."""
-    all_exercises, all_questions = catalog.by_name(Exercise), catalog.by_name(Question)
-    begun = {all_exercises[name][0] for name in exercises if name in all_exercises}
-    begun |= {all_questions[name][0] for name in questions if name in all_questions}
-    return (
-        [name for name, (lesson, _) in all_exercises.items() if lesson in begun],
-        [name for name, (lesson, _) in all_questions.items() if lesson in begun],
-    )
+def _edition(name: str) -> str | None:
+    _, question = catalog.by_name(Question).get(name, ("", None))
+    return getattr(question, "edition", None)
 
 
 def _exercise_status(check: Entry | None, code: NotebookCode) -> str:
@@ -106,15 +115,15 @@ def _question_status(name: str, answers: list[Entry]) -> str:
     entries = [entry for entry in answers if entry["name"] == name and entry.get("first")]
     if not entries:
         return "not answered"
-    if known := catalog.by_name(Question).get(name):
-        entries = [entry for entry in entries if entry["edition"] == known[1]._edition]
+    entries = [entry for entry in entries if _edition(name) in (None, entry["edition"])]
     if not entries:
         return OUTDATED
-    first, latest = entries[-1]["first"], entries[-1].get("latest")
+    first, latest = entries[-1]["first"], entries[-1].get("latest") or {}
+    was_right = entries[-1].get("was_right") or latest.get("correct")
     if first["given"] is None:
-        if not latest or latest["given"] is None:
+        if not was_right and latest.get("given") is None:
             return "revealed after a vote"
-        return f"{'right' if latest['correct'] else 'wrong'}, after a vote had revealed it"
+        return f"{'right' if was_right else 'wrong'}, after a vote had revealed it"
     if first["correct"]:
         return "right at the first try"
-    return "wrong at first, then right" if latest and latest["correct"] else "wrong at first"
+    return "wrong at first, then right" if was_right else "wrong at first"

@@ -1,4 +1,4 @@
-"""What an author writes to ask a question.
+"""What an author writes to ask a question, and how an answer is marked.
 
 In every text, `$...$` is mathematics and backticks mark code. The rest is shown as typed.
 """
@@ -8,7 +8,15 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+from mlmap_core.typed_numbers import read_number, suitable_format
+
+
+class Marking(NamedTuple):
+    correct: bool
+    answer: int | str  # the position of the right option, or the right number as text
+    explanations: list[str]  # of each option; or of the right number, then of a known mistake
 
 
 @dataclass(frozen=True)
@@ -39,13 +47,9 @@ class Question:
         if self.explorer is None and (self.preset or self.params):
             raise ValueError(f"Question {self.name!r} has a preset or params but no explorer.")
 
-    def _meaning(self) -> list[Any]:
-        """All that gives an answer its meaning. Explanations may change without outdating one."""
-        return [self.prompt]
-
-    @property
-    def _edition(self) -> str:
-        return hashlib.sha256(json.dumps(self._meaning()).encode()).hexdigest()[:12]
+    def _digest(self, *meaning: Any) -> str:
+        """Of all that gives an answer its sense. Explanations may change without outdating one."""
+        return hashlib.sha256(json.dumps([self.prompt, *meaning]).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,8 +71,14 @@ class ChoiceQuestion(Question):
                 f"and has {correct}."
             )
 
-    def _meaning(self) -> list[Any]:
-        return [self.prompt, *([option.text, bool(option.correct)] for option in self.options)]
+    @property
+    def edition(self) -> str:
+        return self._digest(*([option.text, bool(option.correct)] for option in self.options))
+
+    def mark(self, chosen: int | None) -> Marking:
+        """Mark the option at this position. None reveals the answer, as after a vote."""
+        answer = [bool(option.correct) for option in self.options].index(True)
+        return Marking(chosen == answer, answer, [option.explanation for option in self.options])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,9 +106,27 @@ class NumberQuestion(Question):
                     f"it is within {self.tolerance:g} of the answer. Lower the tolerance."
                 )
 
-    def _meaning(self) -> list[Any]:
+    @property
+    def edition(self) -> str:
         # Rounded, since the last digits of a computed answer differ between machines.
-        return [self.prompt, f"{float(self.answer):.9g}", f"{float(self.tolerance):.9g}"]
+        return self._digest(f"{float(self.answer):.9g}", f"{float(self.tolerance):.9g}")
+
+    @property
+    def format(self) -> tuple[str, str]:
+        return suitable_format([self.answer, *self.mistakes], self.tolerance)
+
+    def mark(self, typed: str) -> Marking:
+        """Mark a number as a student types it. Raises ValueError if it cannot be read."""
+        value = read_number(typed, example=self.format[1])
+        correct = self._is_close(value, self.answer)
+        explanations = [self.explanation]
+        nearest = min(self.mistakes, key=lambda mistake: abs(mistake - value), default=None)
+        if not correct and nearest is not None and self._is_close(value, nearest):
+            explanations.append(self.mistakes[nearest])
+        # One digit finer than the tolerance.
+        decimals = 1 - math.floor(math.log10(self.tolerance)) if self.tolerance else 12
+        shown = f"{round(self.answer, decimals) + 0.0:.10g}".replace("-", "−")
+        return Marking(correct, shown, explanations)
 
     def _is_close(self, value: float, target: float) -> bool:
         # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.

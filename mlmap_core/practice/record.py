@@ -17,6 +17,7 @@ Entry = dict[str, Any]
 
 # By question, what has been answered in this kernel under a front end that keeps no record.
 unsaved_answers: dict[str, list[Entry]] = {}
+unsaved_work: dict[str, dict[str, Entry]] = {"derivations": {}, "drills": {}}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ def answers() -> list[Entry]:
     notebook = current_notebook()
     unsaved = [entry for entries in unsaved_answers.values() for entry in entries]
     return notebook.questions if notebook else unsaved
+
+
+def work(kind: str) -> dict[str, Entry]:
+    """The "derivations" or the "drills" that have been begun, by name."""
+    return getattr(current_notebook(), kind, unsaved_work[kind])
 
 
 def save_check(entry: Entry) -> None:

@@ -42,7 +42,7 @@ def page(chromium):
 
 def marked(widget, given):
     try:
-        return {key: value for key, value in widget._result(given).items() if key != "feedback"}
+        return {key: value for key, value in widget.result(given).items() if key != "feedback"}
     except ValueError as error:
         return str(error)
 
@@ -52,7 +52,7 @@ def test_the_site_marks_every_question_as_the_kernel_does(page):
     for name in catalog.by_name(Question):
         widget = practice.question(name)
         key = capture.question_data(widget)["key"]
-        answers = [None, *range(len(widget._wording.options))]
+        answers = [None, *range(len(widget.card.wording["options"]))]
         if number := key.get("number"):
             values = [number["value"], *(value for value, _ in number["mistakes"])]
             near = [v + k * number["tolerance"] for v in values for k in (-1.1, -1, 0, 1, 1.1)]

@@ -191,6 +191,60 @@ def test_votes_from_a_clicker_system_are_pasted_saved_and_cleared(tab):
     expect(card.get_by_role("button", name="Commit")).to_be_visible()
 
 
+def test_a_paste_over_a_round_and_clear_votes_can_be_undone(tab):
+    card, _ = cards(tab)
+    counts = card.locator(".mlmap-count")
+    undo = card.get_by_role("button", name="Undo")
+    card.get_by_role("button", name="Show of hands").click()
+    paste(tab, "A: 12\n*B: 30\nC: 5")
+    expect(card).to_contain_text("First vote (47)")
+    expect(undo).to_have_count(0)
+    counts.first.focus()
+    paste(tab, "1 1 1 1 1")
+    expect(card).to_contain_text("First vote (5)")
+    undo.click()
+    expect(counts.nth(1)).to_have_value("30")
+    card.get_by_role("button", name="Reveal").click()
+    card.get_by_role("button", name="Clear votes").click()
+    expect(counts).to_have_count(0)
+    undo.click()
+    expect(card).to_contain_text("First vote (47)")
+    expect(card).to_contain_text("It is C.", **PATIENCE)
+    expect(undo).to_have_count(0)
+
+
+def test_shift_enter_commits_what_would_be_lost_and_then_runs_the_cell(tab):
+    choice, number = cards(tab)
+    runs = "[...jupyterapp.shell.currentWidget.model.cells].map(cell => cell.executionCount)"
+    before = tab.page.evaluate(runs)
+    number.get_by_role("textbox").click()
+    press(tab, "7 Shift+Enter")
+    expect(number).to_contain_text("Not 7.", **PATIENCE)
+    expect(number).to_contain_text("It is 0.3158. The mode.")  # though 7 is no listed mistake
+    choice.locator(".mlmap-option").nth(2).click()
+    press(tab, "Shift+Enter")
+    expect(choice).to_contain_text("Yes, it is C.", **PATIENCE)
+    assert tab.page.evaluate(runs) == before
+    press(tab, "Shift+Enter")
+    tab.page.wait_for_function(f"{runs}[1] > {before[1]}")
+
+
+def test_a_refusal_stands_beside_its_box_and_quotes_at_most_a_line(tab):
+    choice, number = cards(tab)
+    choice.get_by_role("button", name="Show of hands").click()
+    for card, box, words in [
+        (choice, choice.locator(".mlmap-count").nth(1), "at most six digits"),
+        (number, number.get_by_role("textbox"), "at most 100 characters"),
+    ]:
+        box.fill("9" * 5000)
+        press(tab, "Enter")
+        refusal = card.get_by_role("alert")
+        expect(refusal).to_contain_text(words, **PATIENCE)
+        assert len(refusal.inner_text()) < 130
+        assert abs(refusal.bounding_box()["y"] - box.bounding_box()["y"]) < 40
+    tab.page.screenshot(path="/tmp/lecture_refusal.png")  # SHOT
+
+
 def test_a_closed_widget_is_released_through_jupyterlabs_private_table(tab):
     """labextension/comms.js reads `kernel._comms`, and this fails if that changes."""
     tab.page.evaluate(f"() => {{ window.before = [...{lab.SESSION}.kernel._comms.values()]; }}")

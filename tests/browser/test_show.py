@@ -130,7 +130,7 @@ def test_stray_clicks_and_keys_change_nothing(show):
     press(show, "PageDown", 3)
     sources = "widgets.map(cell => cell.model.sharedModel.getSource())"
     before = notebook(show, sources)
-    paragraph(show, "First step").dblclick()
+    paragraph(show, "First step").click()
     show.page.locator(".jp-CodeCell.mlmap-shown .jp-InputArea").click()
     show.page.mouse.click(640, 600)
     for key in ["x", "a", "d", "d", "Enter", "1", "m"]:
@@ -258,7 +258,7 @@ def test_a_clicked_text_box_keeps_the_arrows_until_enter(show):
 
 
 def test_saving_leaves_the_focus_on_a_control_only_because_of_our_patch(show):
-    """If the second half fails, jupyterlab-slideshow has changed: remove the patch in stage.js."""
+    """If the second half fails, jupyterlab-slideshow has changed: remove the patch in screen.js."""
     go_to(show, "Controls")
     slider = shown(show, "[role=slider]")
     slider.focus()

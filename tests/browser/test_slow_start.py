@@ -2,6 +2,8 @@
 
 import os
 
+from playwright.sync_api import expect
+
 from mlmap_core.widgets.web_widget import JS, read_module
 
 SLOW_MODULE = """import { keepListening } from "HOST";
@@ -34,3 +36,33 @@ def test_a_slow_widget_hears_the_kernel_only_with_keep_listening(open_cells, tmp
     )
     tab.page.wait_for_function("window.slow?.stock && slow.ours?.get('heard')")
     assert tab.page.evaluate("slow.stock.get('heard')") is False
+
+
+SLOW_CARD = """from mlmap_core import practice
+from mlmap_core.practice.cards.question import QuestionCard
+
+QuestionCard._esm = "await new Promise((done) => setTimeout(done, 2200));" + QuestionCard._esm
+asked = practice.question("three_heads_in_four")
+asked"""
+WHILE_IT_STARTS = "asked.card.explorer = {'state': 'moved'}"
+
+
+def test_a_card_that_starts_too_slowly_for_anywidget_loses_nothing(open_cells):
+    tab = open_cells([SLOW_CARD, WHILE_IT_STARTS], run=False)
+    with tab.page.expect_event("pageerror", lambda error: "Failed to initialize" in error.message):
+        tab.run_all()
+    card = tab.page.locator(".mlmap-card")
+    card.get_by_role("textbox").fill("3/4")
+    model = """async () => {
+      const {model, content} = jupyterapp.shell.currentWidget;
+      const view = 'application/vnd.jupyter.widget-view+json';
+      const id = model.cells.get(0).outputs.get(0).data[view].model_id;
+      const manager = await content.rendermime.createRenderer(view)._manager.promise;
+      window.slowCard = (await manager.get_model(id)).get('children')[0];
+    }"""
+    tab.page.evaluate(model)
+    tab.page.wait_for_function("slowCard.get('explorer').state === 'moved'")
+    card.get_by_role("button", name="Commit").click()
+    expect(card).to_contain_text("Yes, it is 0.75", timeout=60_000)
+    answer = "jupyterapp.shell.currentWidget.model.getMetadata('mlmap_record').questions[0].first"
+    assert tab.page.evaluate(answer) == {"given": "3/4", "correct": True}

@@ -42,7 +42,13 @@ test("where she stands goes by her latest tries", () => {
 });
 
 const text = { html: "", markdown: "x" };
-const sheet = { kind: "derivations", edition: "1", prompt: text, table: [], steps: [{ prompt: text }] };
+const sheet = {
+  kind: "derivations",
+  edition: "1",
+  prompt: text,
+  table: [],
+  steps: [{ prompt: text }],
+};
 const line = { typed: "n/2", status: "wrong", wrong: 1, hints: 0, markdown: "" };
 
 test("a miss counts once, whether she then finishes or leaves", () => {
@@ -63,6 +69,12 @@ test("lines typed for another wording are kept, and come back unmarked", () => {
 
 test("curves that differ only by what the step ignores are drawn alike", () => {
   const [shifted, truth] = heights({ hers: [5, 9, 7], true: [0, 4, 2], scaled: false });
-  assert.deepEqual([shifted, truth], [[0, 1, 0.5], [0, 1, 0.5]]);
+  assert.deepEqual(
+    [shifted, truth],
+    [
+      [0, 1, 0.5],
+      [0, 1, 0.5],
+    ],
+  );
   assert.deepEqual(heights({ hers: [0, 12, 6], true: [0, 4, 2], scaled: true }), [truth, truth]);
 });

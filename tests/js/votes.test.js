@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pollsAsCsv } from "../../labextension/polls-csv.js";
-import { isReadable, readPasted } from "../../mlmap_core/widgets/js/question/counts.js";
+import { isReadable } from "../../mlmap_core/widgets/js/question/counts.js";
+import * as paste from "../../mlmap_core/widgets/js/question/paste.js";
+
+const readPasted = (text, size) => paste.readPasted(text, Array(size).fill("Some text"));
 
 test("counts read the same however a clicker system writes them", () => {
   for (const text of [
@@ -26,6 +29,55 @@ test("counts read the same however a clicker system writes them", () => {
   }
 });
 
+test("a mark on the right answer, a word before the letter or a surplus zero changes nothing", () => {
+  const marked = ["*B:", "B*:", "B*", "✓ B:", "B ✓", "✔️ B.", "(B)", "[B]", "B (correct):", "- B:"];
+  for (const label of [...marked, "Option B:", "*Answer B)"]) {
+    for (const separator of ["\n", " / ", ", ", "; ", "\t"]) {
+      const text = ["A: 12", `${label} 30`, "C: 5", "Option D: 3 ✗", "E 0"].join(separator);
+      if (label === "- B:" && separator !== "\n") continue;
+      assert.deepEqual(readPasted(text, 4).values, [12, 30, 5, 3], text);
+    }
+  }
+});
+
+test("an option's text may end in a number", () => {
+  const options = ["2 to 1", "About $3$", "$0$", "$1/2$"];
+  for (const text of [
+    "A) 2 to 1 12\nB) About 3 30\nC) 0 5\nD) 1/2 3",
+    "A: 2 to 1: 12\nB: About 3: 30\nC: 0: 5\nD: 1/2: 3",
+    "A\tOdds of 2\t12\t24%\nB\tRoughly 3\t30\t60%\nC\t0\t5\t10%\nD\t1/2\t3\t6%",
+    '"A","2 to 1","12"\n"B","About 3","30"\n"C","0","5"\n"D","1/2","3"',
+  ]) {
+    assert.deepEqual(paste.readPasted(text, options).values, [12, 30, 5, 3], text);
+  }
+  assert.deepEqual(paste.readPasted("A 1\nC 0\nD 2", options).values, [1, 0, 0, 2]);
+  for (const text of ["A) 2 to 1\nC 4", "B) About 3\nC 4"]) {
+    assert.throws(() => paste.readPasted(text, options), /does not end in a count/);
+  }
+});
+
+test("a line with a number is used, or quoted in the refusal", () => {
+  const rows = ["A: 12", "B: 30", "C: 5"];
+  const strays = ["→ D: 7", "Abstain 7", "G 7", "7", "#4 7", "D 7 of 50", "D 7 no 2", "Total 7"];
+  for (const stray of strays) {
+    for (let place = 0; place <= rows.length; place++) {
+      const text = rows.toSpliced(place, 0, stray).join("\n");
+      assert.throws(
+        () => readPasted(text, 4),
+        ({ message }) => message.includes(`“${stray}”`),
+        text,
+      );
+    }
+  }
+  assert.throws(() => readPasted("Blank 7\n12\n30\n5", 3), /“Blank 7”/);
+  assert.throws(() => readPasted("A: 12, B: 5, No answer: 7", 3), /several numbers/);
+  assert.throws(() => readPasted("A\nB 5\nC 3", 3), /row of A/);
+  assert.throws(
+    () => readPasted(`A 1\n${"x".repeat(3000)} 2`, 3),
+    ({ message }) => message.length < 120,
+  );
+});
+
 test("and so do percentages", () => {
   for (const text of [
     "62.5% 37.5%",
@@ -47,13 +99,13 @@ test("what is unclear is refused, with the cause", () => {
     ["-3 1 2", /“-3” is not a count/],
     ["A 1\nB -3\nC 2", /row of B/],
     ["A 1\nB 2\nC", /row of C/],
-    ["A 12 60\nB 8 40", /row of A has several numbers/],
+    ["A 12 60\nB 8 40", /row of A, “A 12 60”, has several numbers/],
     ["A 1\nD 2", /no option D/],
     ["A 1\nB 2\nA 3", /A comes twice/],
     ["80% 70% 1%", /add up to 151/],
     ["1.5 2 3", /neither whole counts nor percentages/],
     ["12 40% 3", /mix counts and percentages/],
-    ["1 ".repeat(9000), /too long/],
+    ["1 ".repeat(9000), /at most 5000 characters/],
   ]) {
     assert.throws(() => readPasted(text, 3), cause, text.slice(0, 20));
   }

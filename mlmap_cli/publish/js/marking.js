@@ -1,4 +1,4 @@
-// Marks an answer as practice/asking.py and mlmap_core/typed_numbers.py do. A test compares them.
+// Marks an answer as practice/questions.py and typed_numbers.py do. A test compares them.
 
 /**
  * @typedef {object} Key
@@ -35,6 +35,8 @@ export function mark({ answer, explanations, number }, given) {
  * @param {string} example
  */
 function readNumber(typed, example) {
+  if (typed.length > 100)
+    throw new Error("That is too long. An answer has at most 100 characters.");
   const text = typed
     .replace(/[−–]/g, "-")
     .replace(/[⁄÷]/g, "/")

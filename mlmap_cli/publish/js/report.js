@@ -7,11 +7,11 @@ import { make } from "../../../mlmap_core/widgets/js/shared/page.js";
 /** @import { PageModel } from "./model.js" */
 
 /** @param {Entry} entry */
-function statusOf({ first, latest }) {
+function statusOf({ first, latest, was_right }) {
   if (!first) return "not answered";
   if (first.given === null) return "revealed after a vote";
   if (first.correct) return "right at the first try";
-  return latest?.correct ? "wrong at first, then right" : "wrong at first";
+  return was_right || latest?.correct ? "wrong at first, then right" : "wrong at first";
 }
 
 /**

@@ -29,7 +29,9 @@ export class Review {
     this.shown = ""; // the key of the problem in sight, or on its way
     /** @type {Worksheet | undefined} */
     this.worksheet = undefined;
-    this.boxes = lessons.map(() => make("input", { type: "checkbox", onchange: () => this.tick() }));
+    this.boxes = lessons.map(() =>
+      make("input", { type: "checkbox", onchange: () => this.tick() }),
+    );
     const labels = lessons.map(({ heading }, k) => make("label", {}, this.boxes[k], heading));
     const legend = make("legend", {}, "Tick the lessons to review");
     this.start = makeButton("Start", () => this.next(), "mlmap-primary");
@@ -38,7 +40,9 @@ export class Review {
     this.rows = lessons.map(({ heading, topics }) =>
       topics.map(({ kind, title }) => {
         const name = make("td", {}, rich("span", "", title));
-        const cells = [heading.split(" · ")[0], kind.slice(0, -1), "", ""].map((text) => make("td", {}, text));
+        const cells = [heading.split(" · ")[0], kind.slice(0, -1), "", ""].map((text) =>
+          make("td", {}, text),
+        );
         return make("tr", {}, cells[0], name, ...cells.slice(1));
       }),
     );
@@ -83,7 +87,10 @@ export class Review {
   async next() {
     const { topics, store } = this;
     if (!topics.length) return this.boxes[0].focus();
-    const standings = topics.map((topic) => ({ key: keyOf(topic), outcomes: this.outcomes(topic) }));
+    const standings = topics.map((topic) => ({
+      key: keyOf(topic),
+      outcomes: this.outcomes(topic),
+    }));
     const key = nextKey(standings, this.state.recent);
     const { kind, name } = topics[standings.findIndex((standing) => standing.key === key)];
     const sheet = await this.pose({ kind, name, seed: freshSeed() });
@@ -92,8 +99,12 @@ export class Review {
     this.worksheet = undefined;
     this.shown = key;
     // A derivation that she skipped halfway goes on from where she left it.
-    if (kind === "drills" || kept?.steps.every(isSettled)) store.keep(kind, name, leaving(sheet, kept));
-    store.keep("explorers", "review", { ...this.state, recent: [...this.state.recent, key].slice(-REMEMBERED) });
+    if (kind === "drills" || kept?.steps.every(isSettled))
+      store.keep(kind, name, leaving(sheet, kept));
+    store.keep("explorers", "review", {
+      ...this.state,
+      recent: [...this.state.recent, key].slice(-REMEMBERED),
+    });
     this.show(sheet).focus();
   }
 
@@ -145,15 +156,19 @@ export class Review {
         row.dataset.last = String(outcomes.at(-1));
         update(row.cells[3], { textContent: marks.join(" ") });
         update(row.cells[4], { textContent: describe(outcomes) });
-        if (checked) lines.push(`| ${topic.title.markdown.replaceAll("|", "\\|")} | ${describe(outcomes)} |`);
+        if (checked)
+          lines.push(`| ${topic.title.markdown.replaceAll("|", "\\|")} | ${describe(outcomes)} |`);
       });
     });
     const count = this.topics.length;
     this.table.hidden = !count;
     update(this.start, { hidden: Boolean(this.worksheet), disabled: !count || !this.live });
     const ticked = count ? `${count} kinds of problem are ticked.` : "Tick at least one lesson.";
-    update(this.status, { textContent: this.live ? ticked : "The kernel has gone. Run this cell again." });
+    update(this.status, {
+      textContent: this.live ? ticked : "The kernel has gone. Run this cell again.",
+    });
     const markdown = `**Review.**\n\n${lines.join("\n")}`; // for a reader with no kernel
-    if (count && markdown !== this.state.markdown) this.store.keep("explorers", "review", { ...this.state, markdown });
+    if (count && markdown !== this.state.markdown)
+      this.store.keep("explorers", "review", { ...this.state, markdown });
   }
 }

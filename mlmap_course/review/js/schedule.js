@@ -42,7 +42,9 @@ export function nextKey(standings, recent, random = Math.random) {
   /** @param {Standing} standing */
   const urgency = (standing) => since(standing) / 2 ** streak(standing.outcomes);
   const others = standings.filter(({ key }) => key !== recent.at(-1));
-  const byUrgency = (others.length ? others : standings).toSorted((a, b) => urgency(b) - urgency(a));
+  const byUrgency = (others.length ? others : standings).toSorted(
+    (a, b) => urgency(b) - urgency(a),
+  );
   const unseen = byUrgency.filter(({ key, outcomes }) => !outcomes.length && !recent.includes(key));
   const missed = byUrgency.find((one) => one.outcomes.at(-1) === false && since(one) >= GAP);
   const lastWasNew = recent.indexOf(recent.at(-1) ?? "") === recent.length - 1;

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -46,9 +48,9 @@ def ask_number(answer=6 / 19, **options):
 def sent_to_browser(widget):
     data, _ = widget._repr_mimebundle_()
     del data["application/vnd.jupyter.widget-view+json"]
-    state = widget._card.get_state()
+    state = widget.card.get_state()
     del state["layout"], state["own_id"]
-    return json.dumps([data, state]).replace(widget._wording.edition, "")
+    return json.dumps([data, state]).replace(widget.question.edition, "")
 
 
 def test_nothing_but_a_digest_reaches_the_browser_that_depends_on_the_answer():
@@ -66,12 +68,12 @@ def test_without_a_kernel_the_question_reads_as_text():
 def test_an_edition_changes_with_the_sense_of_an_answer_and_with_nothing_else():
     def edition(texts="ab", right="a", prompt="?", why="x", **rest):
         options = [Option(text, why, correct=text == right) for text in texts]
-        return ChoiceQuestion(name="q", prompt=prompt, options=options, **rest)._edition
+        return ChoiceQuestion(name="q", prompt=prompt, options=options, **rest).edition
 
     changed = [edition("ba"), edition("ac"), edition(right="b"), edition(prompt="!")]
     assert len({edition(), *changed}) == 5
     assert edition(why="y", explorer="dial") == edition() == "20bb62d9e158"  # as in saved files
-    numbers = [ask_number(answer)._wording.edition for answer in (0.3, 0.1 + 0.2, 0.4)]
+    numbers = [ask_number(answer).question.edition for answer in (0.3, 0.1 + 0.2, 0.4)]
     assert numbers[0] == numbers[1] != numbers[2]
 
 
@@ -89,7 +91,7 @@ def test_an_edition_changes_with_the_sense_of_an_answer_and_with_nothing_else():
 def test_the_hint_at_the_format_suits_the_answer(values, tolerance, hint, example, commit):
     answer, *mistakes = values
     widget = ask_number(answer, tolerance=tolerance, mistakes=dict.fromkeys(mistakes, "no"))
-    assert widget._card.wording["hint"] == hint
+    assert widget.card.wording["hint"] == hint
     assert commit(widget, "?")["result"]["unreadable"] == f"Type one number, such as {example}."
 
 
@@ -97,7 +99,7 @@ def test_an_answer_rounded_as_the_hint_says_is_right(commit):
     random = np.random.default_rng(0)
     for answer, tolerance in zip(random.normal(size=30), np.logspace(-4, -1, 30), strict=True):
         widget = ask_number(answer, tolerance=tolerance)
-        decimals = re.search(r"\d", widget._card.wording["hint"])[0]
+        decimals = re.search(r"\d", widget.card.wording["hint"])[0]
         assert commit(widget, f"{answer:.{decimals}f}")["result"]["correct"]
 
 
@@ -126,6 +128,31 @@ def test_only_a_known_wrong_number_gets_its_own_explanation(commit):
     assert explained("0.7") == ["secret"]
 
 
+def test_a_wrong_number_that_is_not_listed_still_gets_the_worked_explanation(commit):
+    for name, (_, asked) in catalog.by_name(Question).items():
+        if isinstance(asked, NumberQuestion):
+            result = commit(practice.question(name), "-987654")["result"]
+            assert not result["correct"] and asked.explanation
+            assert result["explanations"] == [to_html(asked.explanation)]
+            assert result["feedback"].endswith(to_markdown(asked.explanation))
+
+
+def test_marking_needs_only_numpy_and_pure_python():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(
+    ["IPython", "ipywidgets", "anywidget", "comm", "traitlets", "scipy", "matplotlib", "pandas"]
+))
+from mlmap_core.practice import ChoiceQuestion, NumberQuestion, Option
+number = NumberQuestion(name="n", prompt="?", answer=0.25, explanation="!")
+options = [Option("a", "No."), Option("b", "Yes.", correct=True)]
+choice = ChoiceQuestion(name="c", prompt="?", options=options)
+print([marking.correct for marking in (*map(number.mark, ["1/4", "1"]), *map(choice.mark, [0, 1]))])
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert run.stdout.strip() == "[True, False, False, True]", run.stderr
+
+
 def test_a_typographic_minus_is_a_minus():
     assert read_number("− 1/4") == -0.25
 
@@ -134,6 +161,7 @@ def test_a_typographic_minus_is_a_minus():
     ("typed", "cause"),
     [
         *[(typed, "Type one number") for typed in ("", "half", "1+1", "1 1/2", "nan", "abs(1)")],
+        pytest.param("1" + " " * 10**6, "at most 100 characters", id="long"),
         ("1/0", "divides by zero"),
         ("1e999", "too large"),
         ("1,000", "Type 1.000 or 1000"),

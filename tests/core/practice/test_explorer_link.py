@@ -47,10 +47,10 @@ class Notebook:
             {"id": str(i), "source": source, "has_output": i in self.shown}
             for i, source in self.sources.items()
         ]
-        self.shown[cell]._card._handle_custom_msg({"type": kind, "answer": "1", "cells": cells}, [])
+        self.shown[cell].card._handle_custom_msg({"type": kind, "answer": "1", "cells": cells}, [])
 
     def link(self, cell):
-        return self.shown[cell]._card.explorer
+        return self.shown[cell].card.explorer
 
     def dials(self):
         return {i: w.params.a for i, w in self.shown.items() if isinstance(w, mm.Explorer)}
@@ -105,6 +105,19 @@ def test_a_card_claims_the_explorer_only_while_it_shows_the_case(notebook):
     assert (states(), lesson.dials()) == (["moved", "moved"], {2: 1})
     lesson.send(1, "show_case")
     assert (states(), lesson.dials()) == (["moved", "set"], {2: 8})
+
+
+@pytest.mark.parametrize(("earlier", "later"), [(0, 1), (1, 0)])
+def test_of_two_cards_that_wait_only_the_one_whose_case_will_show_says_so(notebook, earlier, later):
+    lesson = notebook("ask(7)", "ask(8)", "dial()", "ask(9)", "dial()")
+    lesson.run(0, 1, 3)
+    for cell in (3, earlier, later):
+        lesson.send(cell)
+    states = [lesson.link(cell)["state"] for cell in (earlier, later, 3)]
+    assert states == ["idle", "waiting", "waiting"]
+    lesson.run(2, 4)
+    assert lesson.dials() == {2: 7 + later, 4: 9}
+    assert [lesson.link(cell)["state"] for cell in (earlier, later)] == ["idle", "set"]
 
 
 def test_a_question_that_is_asked_afresh_no_longer_waits(notebook):

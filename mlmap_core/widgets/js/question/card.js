@@ -1,6 +1,6 @@
 // The card's controls. Whether the question is answered is the store's to say.
 
-import { make, makeButton, update } from "../shared/page.js";
+import { claimShiftEnter, make, makeButton, update } from "../shared/page.js";
 import { LETTERS, totalOf } from "./counts.js";
 import { Poll, placeInRow } from "./poll.js";
 import { describeLink, describeOutdated, explain, recallFirst } from "./sentences.js";
@@ -30,7 +30,7 @@ export class Card {
     this.options = options.map((text, index) => this.makeOption(text, index));
     const grid = make("div", { className: "mlmap-options" }, ...this.options);
     this.poll = new Poll(store, grid, {
-      onProblem: (problem) => this.say(problem),
+      onChange: () => this.say(""),
       onCounted: () => this.focusFirst(this.pollButton, this.commitButton, this.feedback),
     });
     this.input = make("input", {
@@ -45,6 +45,8 @@ export class Card {
     this.againButton = makeButton("Try again", () => this.tryAgain());
     this.caseButton = makeButton("Set the explorer", () => this.send("show_case"));
     this.clearButton = makeButton("Clear votes", () => this.clearVotes());
+    this.undoButton = makeButton("", () => this.undo());
+    this.refusal = make("span", { className: "mlmap-refusal", role: "alert" });
     this.saveButton = makeButton("Save polls", () => store.notebook?.savePolls());
     this.saveButton.title = "Download the votes of every question in this notebook, as CSV";
     this.status = make("span", { className: "mlmap-status", role: "status" });
@@ -64,15 +66,17 @@ export class Card {
     /** @param {HTMLElement[]} controls */
     const row = (...controls) => make("div", { className: "mlmap-actions" }, ...controls);
     const last = row(this.caseButton, this.againButton, this.clearButton, this.saveButton);
-    last.append(this.status);
+    last.append(this.undoButton, this.status);
     if (this.options.length) last.prepend(this.commitButton, this.pollButton);
-    const answering = this.options.length ? grid : row(this.input, this.commitButton);
+    const answering = this.options.length ? grid : row(this.input, this.commitButton, this.refusal);
     this.root.append(prompt, answering, this.feedback, last, this.outdated);
   }
 
   listen() {
     const { root } = this;
     root.onkeydown = (event) => this.handleKey(event);
+    const isCounting = () => Boolean(document.activeElement?.matches(".mlmap-count"));
+    claimShiftEnter(root, () => this.isUncommitted || isCounting());
     root.onpaste = (event) => this.poll.paste(event);
     // A button moves or changes as it acts, so the second click of two would hit something else.
     let onButton = false;
@@ -127,11 +131,21 @@ export class Card {
     return votes.length > 0 && !latest;
   }
 
+  /** Whether running the cell again, as Shift+Enter does in Jupyter, would discard something. */
+  get isUncommitted() {
+    const isOpen = this.live && !this.store.entry.latest;
+    return isOpen && (this.chosen !== null || this.input.value.trim() !== "");
+  }
+
   /** @param {KeyboardEvent} event */
   handleKey(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key.startsWith("Page") || (event.shiftKey && key === "Enter")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || key.startsWith("Page")) return;
+    if (event.shiftKey && key === "Enter") {
+      if (event.defaultPrevented || !this.isUncommitted) return;
+      event.preventDefault();
+      return this.commit();
+    }
     const inField = target instanceof HTMLInputElement;
     const isCharacter = key.length === 1 && key !== " ";
     const presses = (key === "Enter" || key === " ") && target !== this.feedback;
@@ -191,14 +205,19 @@ export class Card {
   }
 
   tryAgain() {
-    this.store.change({ latest: null });
+    this.store.withdraw();
     this.focusFirst(this.options[0], this.input);
   }
 
   clearVotes() {
-    this.problem = "";
-    this.store.clearVotes();
+    this.poll.clear();
+    this.say("");
     this.focusFirst(this.pollButton, this.feedback);
+  }
+
+  undo() {
+    this.poll.undoable?.undo();
+    this.focusFirst(this.pollButton, this.commitButton, this.feedback);
   }
 
   /**
@@ -231,7 +250,7 @@ export class Card {
       else if (asked.type === "recall") this.store.change({ latest: null });
       this.draw();
       // Off the buttons and fields, the arrow keys and the space bar turn slides again.
-      if (hadFocus && asked.type === "commit") this.focusFirst(this.feedback);
+      if (hadFocus && asked.type === "commit") this.focusFirst(this.feedback, this.input);
     }
   }
 
@@ -279,6 +298,7 @@ export class Card {
     const link = this.link;
     root.dataset.mlmap = live ? "live" : "dead";
     root.toggleAttribute("data-polling", this.isPolling);
+    root.toggleAttribute("data-uncommitted", this.isUncommitted);
     this.poll.draw();
     this.drawOptions();
     if (this.outdated.childElementCount !== outdated.length) {
@@ -288,7 +308,11 @@ export class Card {
     const mayVote = !votes.length || (votes.length === 1 && totalOf(votes[0]) > 0);
     const anyVotes = store.entries.some((entry) => entry.votes.length);
     update(this.outdated, { hidden: !outdated.length });
-    update(this.input, { readOnly: Boolean(latest) });
+    const refusal = this.options.length ? "" : this.problem;
+    const { undoable } = this.poll;
+    update(this.input, { readOnly: Boolean(latest), ariaInvalid: String(Boolean(refusal)) });
+    update(this.refusal, { textContent: refusal, hidden: !refusal });
+    update(this.undoButton, { hidden: !undoable, textContent: undoable?.label ?? "" });
     update(this.feedback, { hidden: !result });
     update(this.commitButton, {
       hidden: Boolean(latest),
@@ -337,8 +361,7 @@ export class Card {
   statusText(link) {
     const first = recallFirst(this.store.entry);
     if (!this.live) return this.result ? `${first} Run this cell to try again.`.trim() : DEAD;
-    const problem = this.problem || this.poll.fault?.text;
-    if (problem) return problem;
+    if (this.problem && this.options.length) return this.problem;
     if (this.asked) return "Waiting for the kernel, which is busy…";
     if (!this.result) {
       const isEmpty = this.isPolling && !this.poll.hasVotes;

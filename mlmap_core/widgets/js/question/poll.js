@@ -1,15 +1,8 @@
 // The show of hands: beside the options, a column of counts for each round, and their bars.
 
-import { make, update } from "../shared/page.js";
-import {
-  faultOf,
-  isReadable,
-  LETTERS,
-  readPasted,
-  readTyped,
-  sharesOf,
-  totalOf,
-} from "./counts.js";
+import { make, quote, update } from "../shared/page.js";
+import { faultOf, isReadable, LETTERS, readTyped, sharesOf, totalOf } from "./counts.js";
+import { readPasted } from "./paste.js";
 
 /** @typedef {import("./store.js").Round} Round */
 
@@ -21,29 +14,35 @@ const STEPS = new Map([
 ]);
 
 /**
- * Each option has two rows of the grid, below the legend. Only a narrow card uses the second.
+ * Each option has three rows of the grid, below the legend: its own, one for its votes on a narrow
+ * card, and one for a refusal.
  * @param {HTMLElement} node
  * @param {number} option
  */
 export function placeInRow(node, option) {
-  node.style.setProperty("--row", String(2 * option + 2));
+  node.style.setProperty("--row", String(3 * option + 2));
 }
 
 export class Poll {
   /** @type {Column[]} */
   columns = [];
   legend = make("div", { className: "mlmap-legend" });
+  refusal = make("div", { className: "mlmap-refusal", role: "alert" });
+  /** @type {{text: string, field: HTMLInputElement} | null} why the last paste was refused */
+  refusedPaste = null;
+  /** @type {{label: string, undo: () => void, holds: () => boolean} | null} */
+  #lastLoss = null;
 
   /**
    * @param {import("./store.js").Store} store
    * @param {HTMLElement} grid
-   * @param {{onProblem: (problem: string) => void, onCounted: () => void}} listeners
+   * @param {{onChange: () => void, onCounted: () => void}} listeners
    */
   constructor(store, grid, listeners) {
     this.store = store;
     this.grid = grid;
     this.listeners = listeners;
-    grid.append(this.legend);
+    grid.append(this.legend, this.refusal);
   }
 
   get rounds() {
@@ -68,12 +67,41 @@ export class Poll {
     this.store.change({ votes: Object.assign([...this.rounds], { [index]: round }) });
   }
 
+  /** How to get back the votes that were just cleared or pasted over, until they change again. */
+  get undoable() {
+    if (!this.#lastLoss?.holds()) this.#lastLoss = null;
+    return this.#lastLoss;
+  }
+
+  clear() {
+    const { store } = this;
+    const before = store.entries;
+    store.clearVotes();
+    const after = JSON.stringify(store.entries);
+    const holds = () => JSON.stringify(store.entries) === after;
+    this.#lastLoss = { label: "Undo Clear votes", undo: () => store.save(before), holds };
+  }
+
+  /**
+   * @param {Column} column
+   * @param {Round} round
+   */
+  #replace(column, round) {
+    const votes = this.rounds;
+    column.fill(round);
+    this.setRound(column.index, round);
+    const after = JSON.stringify(this.rounds);
+    if (!totalOf(votes[column.index]) || JSON.stringify(votes) === after) return;
+    const holds = () => JSON.stringify(this.rounds) === after;
+    this.#lastLoss = { label: "Undo the paste", undo: () => this.store.change({ votes }), holds };
+  }
+
   /** The first thing that needs correcting, with the field in which to do it. */
   get fault() {
     for (const { inputs } of this.columns) {
       const field = inputs.find((input) => !isReadable(input.value));
       const text = field
-        ? `Correct “${field.value}”: a count is a whole number, such as 12, or a share such as 40%.`
+        ? `Correct ${quote(field.value)}: type a count of at most six digits, or a share such as 40%.`
         : faultOf(readTyped(inputs.map((input) => input.value)));
       if (text) return { text, field: field ?? inputs[0] };
     }
@@ -91,14 +119,15 @@ export class Poll {
     if (!column || isReadable(text)) return;
     event.preventDefault();
     try {
-      const round = readPasted(text, column.inputs.length);
-      column.fill(round);
-      this.setRound(column.index, round);
-      this.listeners.onProblem("");
-      this.listeners.onCounted();
+      this.#replace(column, readPasted(text, this.store.wording.options));
+      this.refusedPaste = null;
     } catch (error) {
-      this.listeners.onProblem(`Nothing was pasted. ${/** @type {Error} */ (error).message}`);
+      const field = column.inputs.find((input) => input === event.target) ?? column.inputs[0];
+      const { message } = /** @type {Error} */ (error);
+      this.refusedPaste = { text: `Nothing was pasted. ${message}`, field };
     }
+    this.listeners.onChange();
+    if (!this.refusedPaste) this.listeners.onCounted();
   }
 
   /**
@@ -119,6 +148,10 @@ export class Poll {
     this.legend.hidden = !rounds.length;
     const longest = Math.max(1, ...rounds.flatMap(sharesOf));
     for (const column of columns) column.draw(rounds[column.index], longest);
+    if (!this.refusedPaste?.field.isConnected) this.refusedPaste = null;
+    const { text = "", field } = this.refusedPaste ?? this.fault ?? {};
+    update(this.refusal, { textContent: text, hidden: !text });
+    this.refusal.style.setProperty("--row", field?.style.getPropertyValue("--row") ?? "");
   }
 }
 
@@ -156,12 +189,14 @@ class Column {
       autocomplete: "off",
       ariaLabel: `${ROUND_NAMES[this.index]}, hands for ${LETTERS[option]}`,
       oninput: () => {
+        poll.refusedPaste = null;
         poll.setRound(this.index, this.typed);
-        poll.listeners.onProblem("");
+        poll.listeners.onChange();
       },
       onkeydown: (event) => {
         const step = STEPS.get(event.key);
-        if (!step || event.shiftKey) return;
+        if (!step || event.ctrlKey || event.metaKey) return;
+        if (event.shiftKey && event.key !== "Enter") return;
         event.preventDefault();
         const next = this.inputs[option + step];
         next?.focus();
@@ -197,7 +232,7 @@ class Column {
       const { track, share } = this.tracks[option];
       const input = this.inputs[option];
       input.ariaInvalid = String(!isReadable(input.value));
-      input.style.width = `${Math.max(3, input.value.length + 0.7)}ch`;
+      input.style.width = `${Math.max(3, Math.min(input.value.length, 8) + 0.7)}ch`;
       track.style.setProperty("--length", String(percent / longest));
       update(share, { textContent: total ? `${Math.round(percent)}%` : "" });
     });

@@ -20,6 +20,7 @@
  * @property {string[]} options
  * @property {Attempt | null} first
  * @property {Attempt | null} latest null while the question is open
+ * @property {boolean} [was_right] whether an answer that was since withdrawn was right
  * @property {Round[]} votes
  */
 /** @typedef {{id: string, source: string, has_output: boolean}} Cell */
@@ -71,6 +72,11 @@ export class Store {
   answer(attempt) {
     const { given, correct } = attempt;
     this.change({ first: this.entry.first ?? { given, correct }, latest: attempt });
+  }
+
+  /** Open the question again. */
+  withdraw() {
+    this.change({ latest: null, ...(this.entry.latest?.correct && { was_right: true }) });
   }
 
   /** Of every edition. A reveal that was only the end of a vote goes with them. */

@@ -34,20 +34,31 @@ export function drawCurves(curves) {
   const svg = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label });
   const [hers, truth] = heights(curves).map((values) =>
     values
-      .map((y, k) => `${(WIDTH * k) / (values.length - 1)},${MARGIN + (1 - y) * (HEIGHT - 2 * MARGIN)}`)
+      .map(
+        (y, k) =>
+          `${(WIDTH * k) / (values.length - 1)},${MARGIN + (1 - y) * (HEIGHT - 2 * MARGIN)}`,
+      )
       .join(" "),
   );
   svg.append(shape("polyline", { points: truth, class: "mlmap-true" }));
   svg.append(shape("polyline", { points: hers, class: "mlmap-hers" }));
   /** @param {number} x */
   const end = (x) => make("span", {}, String(Number(x.toPrecision(3))).replace("-", "−"));
-  const ends = [end(curves.x[0]), rich("span", "", curves.symbol), end(curves.x[curves.x.length - 1])];
+  const ends = [
+    end(curves.x[0]),
+    rich("span", "", curves.symbol),
+    end(curves.x[curves.x.length - 1]),
+  ];
   const caption = make(
     "figcaption",
     {},
     make("div", { className: "mlmap-hers" }, "╌╌ yours"),
     make("div", { className: "mlmap-true" }, "── the true one"),
-    make("div", {}, curves.scaled ? "Each is scaled to the same size." : "Each is moved to the same top."),
+    make(
+      "div",
+      {},
+      curves.scaled ? "Each is scaled to the same size." : "Each is moved to the same top.",
+    ),
     rich("div", "", curves.case),
   );
   const axis = make("div", { className: "mlmap-axis" }, ...ends);

@@ -34,7 +34,13 @@ export function entryFor(sheet, kept) {
  */
 export function afresh(sheet, kept) {
   /** @type {Line[]} */
-  const steps = sheet.steps.map(() => ({ typed: "", status: "open", wrong: 0, hints: 0, markdown: "" }));
+  const steps = sheet.steps.map(() => ({
+    typed: "",
+    status: "open",
+    wrong: 0,
+    hints: 0,
+    markdown: "",
+  }));
   const blank = { history: [], done: false, summary: "", markdown: "" };
   const seed = sheet.seed === undefined ? {} : { seed: sheet.seed };
   return described(sheet, { ...blank, ...kept, ...seed, edition: sheet.edition, steps });

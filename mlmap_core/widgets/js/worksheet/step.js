@@ -63,11 +63,29 @@ export class StepView {
     this.show = makeButton("Show this step", () => worksheet.submit(position, "show"));
     this.symbols = this.makeSymbols();
     this.tools = make("div", { className: "mlmap-tools" }, this.hint, this.show, this.symbols);
-    const label = step.format ? rich("span", "", step.prompt) : rich("span", "mlmap-left", step.label);
+    const label = step.format
+      ? rich("span", "", step.prompt)
+      : rich("span", "mlmap-left", step.label);
     this.prompt = rich("div", "mlmap-step-prompt", step.format ? undefined : step.prompt);
-    this.line = make("div", { className: "mlmap-line" }, label, this.input, this.given, this.check, this.mark);
+    this.line = make(
+      "div",
+      { className: "mlmap-line" },
+      label,
+      this.input,
+      this.given,
+      this.check,
+      this.mark,
+    );
     const said = make("div", { ariaLive: "polite" }, ...this.hints, this.message);
-    const parts = [this.prompt, this.line, this.choices, this.preview, said, this.drawing, this.tools];
+    const parts = [
+      this.prompt,
+      this.line,
+      this.choices,
+      this.preview,
+      said,
+      this.drawing,
+      this.tools,
+    ];
     this.root = make("li", { className: "mlmap-step" }, ...parts);
   }
 
@@ -157,7 +175,8 @@ export class StepView {
       if (!settled) this.read();
     }
     const isMarked = result.typed === line.typed;
-    const given = step.options?.[LETTERS.indexOf(line.typed)] ?? (isMarked ? result.formula : undefined);
+    const given =
+      step.options?.[LETTERS.indexOf(line.typed)] ?? (isMarked ? result.formula : undefined);
     fill(this.given, settled ? (given ?? plain(line.typed)) : undefined);
     Object.assign(this.root.dataset, { status: line.status, current: isCurrent });
     this.prompt.hidden = !this.prompt.innerHTML || (settled && !step.options);
@@ -174,19 +193,22 @@ export class StepView {
     this.hints.forEach((hint, k) => {
       hint.hidden = settled || k >= line.hints;
     });
-    const fallback = result.status === "wrong" ? plain("That is not it. Check your working.") : undefined;
+    const fallback =
+      result.status === "wrong" ? plain("That is not it. Check your working.") : undefined;
     const message = result.message?.html ? result.message : fallback;
     const isRecent = !settled || this.worksheet.latest === this.position;
     fill(this.message, isRecent && (isMarked || result.status === "wrong") ? message : undefined);
     Object.assign(this.message.dataset, { status: result.status, stale: !isMarked });
     const curves = settled ? null : result.curves;
-    if (curves !== this.drawn) this.drawing.replaceChildren(...(curves ? [drawCurves(curves)] : []));
+    if (curves !== this.drawn)
+      this.drawing.replaceChildren(...(curves ? [drawCurves(curves)] : []));
     this.drawn = curves;
     this.drawing.hidden = !curves;
     const hintsLeft = line.hints < this.hints.length;
     update(this.hint, { hidden: !hintsLeft, textContent: line.hints ? "Another hint" : "Hint" });
     this.show.hidden = hintsLeft || Boolean(homework) || kind === "drills";
-    this.tools.hidden = !isCurrent || settled || [this.hint, this.show, this.symbols].every((n) => n.hidden);
+    this.tools.hidden =
+      !isCurrent || settled || [this.hint, this.show, this.symbols].every((n) => n.hidden);
   }
 
   /**
@@ -198,7 +220,10 @@ export class StepView {
     const isSaid = isMarked && this.result.status === "unread";
     const complains = unread && !this.isTyping && !isSaid;
     const read = formula && { html: `<small>Read as</small> ${formula.html}` };
-    fill(this.preview, complains ? unread : (read ?? plain("Your line is typeset here as you type.")));
+    fill(
+      this.preview,
+      complains ? unread : (read ?? plain("Your line is typeset here as you type.")),
+    );
     this.preview.dataset.state = complains ? "unread" : formula && !unread ? "read" : "waiting";
     this.preview.hidden = Boolean(hidden || (unread && isSaid));
   }

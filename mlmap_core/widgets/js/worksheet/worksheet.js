@@ -164,7 +164,9 @@ export class Worksheet {
   }
 
   giveUp() {
-    this.save(this.entry.steps.map((line) => (isSettled(line) ? line : { ...line, status: "shown" })));
+    this.save(
+      this.entry.steps.map((line) => (isSettled(line) ? line : { ...line, status: "shown" })),
+    );
     this.focus();
     this.showSolution();
   }
@@ -174,14 +176,16 @@ export class Worksheet {
     if (sheet.kind !== "drills") return;
     /** @type {{lines?: import("./types.js").Rich[]}} */
     const { lines = [] } = await this.request({ type: "solution" });
-    if (sheet === this.sheet) this.solution.replaceChildren(...lines.map((line) => rich("div", "", line)));
+    if (sheet === this.sheet)
+      this.solution.replaceChildren(...lines.map((line) => rich("div", "", line)));
     this.draw();
   }
 
   async moveOn() {
     const { kind, name } = this.sheet;
     if (this.onward) return this.onward();
-    const next = kind === "drills" ? await this.request({ type: "pose", seed: freshSeed() }) : this.sheet;
+    const next =
+      kind === "drills" ? await this.request({ type: "pose", seed: freshSeed() }) : this.sheet;
     if (!next.steps) return this.draw();
     const entry = leaving(next, this.entry);
     this.sheet = next;
@@ -225,14 +229,22 @@ export class Worksheet {
     });
     this.solution.hidden = open >= 0 || !this.solution.childElementCount;
     this.reveal.hidden = !isDrill || open < 0;
-    const textContent = this.onward ? (open < 0 ? "Next" : "Skip") : isDrill ? "Another" : "Start again";
+    const textContent = this.onward
+      ? open < 0
+        ? "Next"
+        : "Skip"
+      : isDrill
+        ? "Another"
+        : "Start again";
     update(this.again, { textContent, hidden: !this.onward && !isDrill && open >= 0 });
     this.again.classList.toggle("mlmap-primary", open < 0 && Boolean(isDrill || this.onward));
     let status = open < 0 ? `${summary}.` : `Step ${open + 1} of ${steps.length}.`;
     if (isDrill) status = history.length ? `${summary}.` : "";
-    if (homework) status = `${summary}. They are saved with the notebook, and marked after you hand it in.`;
+    if (homework)
+      status = `${summary}. They are saved with the notebook, and marked after you hand it in.`;
     if (this.waiting) status += " Waiting for Python…";
-    if (!this.live) status = "The kernel has gone. Your work is kept: run this cell again to go on.";
+    if (!this.live)
+      status = "The kernel has gone. Your work is kept: run this cell again to go on.";
     update(this.status, { textContent: this.trouble || status });
   }
 }

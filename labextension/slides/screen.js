@@ -5,7 +5,7 @@ import { hidesCode, isText, sourceOf } from "./outline.js";
 
 /** @import {Cell, Slide, Step} from "./outline.js" */
 
-export class Stage {
+export class SlideScreen {
   /** @type {Slide | undefined} */
   #slide;
   #stopFitting = () => {};
@@ -23,6 +23,7 @@ export class Stage {
   prepare() {
     for (const cell of this.notebook.widgets) {
       cell.toggleClass("mlmap-no-code", hidesCode(cell));
+      if (isText(cell)) cell.rendered = true;
       // jupyterlab-slideshow focuses the active cell at every autosave and change of cell, which
       // would take the keys away from the show, or from a slider or a dialog in use.
       cell.node.focus = () => {
