@@ -31,7 +31,7 @@ def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, 
     for held in (math(symbols[name]) for name in sorted(used - needed)):
         if "hat" in left and held.strip("$") in re.findall(r"\\?[A-Za-z]+", left):
             return "parameter", f"This estimate still holds {held}. Go on, and solve for it."
-    if needed & OF_A_PRIOR and not used & OF_A_PRIOR and "prior" in prompt.lower():
+    if needed & OF_A_PRIOR and not used & OF_A_PRIOR and re.search("[Pp]rior|osterior", prompt):
         return "prior", f"The prior is forgotten: nothing here depends on {missing}."
     limit = EFFORT // (len(hers.walk()) + 15)
     for line, answer, slip, message, named in itertools.islice(_repairs(hers, target), limit):
@@ -45,41 +45,36 @@ def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, 
 def _repairs(hers: Node, target: Target) -> Iterator[tuple[Node, Node | None, str, str, Any]]:
     """Each pair of formulas that are equal if she made one slip. None stands for the answer."""
     symbols = target.notation.symbols
-    mine, true = (target.measure(f, target.batches[1]).flat[0] for f in (hers, target.answer))
-    known = {"r": Node("number", text=f"{mine / true:.9g}"), "n": symbols.get("n")}
-    known["d"] = Node("number", text=f"{mine - true:.9g}")
-    places = {"line": [hers], "part": hers.walk(), "answer": target.answer.walk()}
-    for a, b in itertools.combinations({n.text: n for n in hers.walk() if not n.parts}.values(), 2):
-        if a.op == b.op == "symbol" and a.text.rstrip("01") == b.text.rstrip("01"):
+    for a, b in itertools.combinations(symbols.values(), 2):
+        if a.text.rstrip("012") == b.text.rstrip("012"):  # such as N1 and N0
             swapped = hers.replace({a.text: b, b.text: a})
             yield swapped, None, "swap", "{a} and {b} have changed places.", {"a": a, "b": b}
-    added = [part.parts[1] for part in places["answer"] if part.op == "+"]
-    numbers = [term for term in added if term.walk()[-1].op == "number" and len(term.walk()) < 3]
-    without = target.answer.replace(dict.fromkeys(numbers, Node("number", text="0")))
-    yield hers, without, "term", "The plain numbers that are added or taken off are missing.", {}
+    mine, true = (target.measure(f, target.batches[1]).flat[0] for f in (hers, target.answer))
+    known = {"r": f"{mine / true:.9g}", "d": f"{mine - true:.9g}", "n": "nan"}
+    given = {key: Node("number", text=text) for key, text in known.items()}
+    given["n"] = symbols.get("n", given["n"])
     for where, pattern, repair, slip, message in RULES:
-        others = symbols.values() if re.search(r"\bt\b", repair) else [hers]
-        for part, other in itertools.product(places[where], others):
-            named = {key: node for key, node in known.items() if node} | {"t": other, "part": part}
-            if _matches(_tree(pattern), part, named) and (
-                "n" in named or repair[-2:] not in " n/n"
-            ):
-                new = _tree(repair).replace(named)
-                if where == "answer":
-                    yield hers, target.answer.replace({part: new}), slip, message, named
-                else:
-                    yield hers.replace({part: new}), None, slip, message, named
+        tree = target.answer if "answer" in where else hers
+        parts = [tree] if where == "line" else tree.walk()
+        for t in symbols.values() if re.search(r"\bt\b", repair) else [hers]:
+            tries = [given | {"t": t, "part": part} for part in parts]
+            tries = [named for named in tries if _matches(_tree(pattern), named["part"], named)]
+            for group in [tries] if tries and where[-1] == "s" else [[named] for named in tries]:
+                new = tree.replace({named["part"]: _tree(repair).replace(named) for named in group})
+                pair = (new, None) if tree is hers else (hers, new)
+                yield *pair, slip, message, group[0]
 
 
 @functools.cache
 def _tree(pattern: str) -> Node:
-    return readings(respell(pattern), Notation(list("abstnrd")))[0]
+    return readings(respell(pattern), Notation(list("abkstnrd")))[0]
 
 
 def _matches(pattern: Node, node: Node, named: dict[str, Node]) -> bool:
+    """Whether a part has this pattern. What its letters stand for is added to `named`."""
     if pattern.op == "symbol":
-        named[pattern.text] = node
-        return node.op == "symbol" if pattern.text == "s" else True
+        kind = {"k": "number", "s": "symbol"}.get(pattern.text, node.op)
+        return node.op == kind and named.setdefault(pattern.text, node).text == node.text
     if (pattern.op, pattern.text, len(pattern.parts)) != (node.op, node.text, len(node.parts)):
         return False
     return all(map(_matches, pattern.parts, node.parts, itertools.repeat(named)))

@@ -40,7 +40,8 @@ SPELLINGS = {
     "N1/mu-N0/(1-mu)": [
         "N1/mu - N0/(1-mu) = 0",
         "0 = N1/mu + N0/(mu - 1)",
-        r"\frac{\partial \ell}{\partial \mu} = \frac{N_1}{\mu} - \frac{N_0}{1-\mu} \overset{!}{=} 0",
+        r"\frac{\partial \ell}{\partial \mu} = \frac{N_1}{\mu} - \frac{N_0}{1-\mu}",
+        r"N_1/\mu - N_0/(1-\mu) \overset{!}{=} 0",
         "ℓ′(μ) = N₁μ⁻¹ − N₀(1−μ)⁻¹",
     ],
     "(N1+alpha-1)/(n+alpha+beta-2)": [
@@ -102,6 +103,7 @@ SPELLINGS = {
     ],
     "sum(abs(y-mu))": ["sum |y_i - mu|", r"\sum \left| \mu - y_i \right|", "sum ||y| - |mu||"],
     "mu^n*(1-mu)^(sum(y)-n)": ["prod (1-mu)^(y_i-1) mu", "Π mu (1-mu)^(y_i-1)"],
+    "w-mu": ["w ← w - mu", r"w_{\text{new}} \gets w - \mu", "w = w - mu, if w > mu"],
     "mu^-n": ["prod 1/mu", "prod_i (1/mu)"],
     "max(y)": ["max_i y_i", "y_(n)", "y.max()", r"\max\{y_i\}"],
     "N1*log(N1)": ["N1 log(N1!/Gamma(N1))", r"\binom{N1}{1} (gammaln(N1+1) - lgamma(N1))"],
