@@ -95,7 +95,7 @@ def test_only_an_equal_line_is_right(derivation, position, typed, status):
         (WAITING, 0, "n log lambda - lambda prod y", "sum", "should be a sum"),
         (WAITING, 1, "n/lambda + sum y", "sign", r"\sum"),
         (WAITING, 1, "1/lambda - sum y", "factor", "$n$, is lost"),
-        (WAITING, 1, "n lambda - sum y", "reciprocal", "should divide"),
+        (WAITING, 1, "n lambda - sum y", "reciprocal", "its reciprocal"),
         (WAITING, 1, "n/lambda - lambda sum y", "factor", "does not belong"),
         (WAITING, 1, "n log lambda - lambda sum y", "step", r"$\ell(\lambda)$"),
         (WAITING, 1, "l' = n/lambda + n ybar = n/lambda - sum y", "chain", "does not equal"),
