@@ -10,7 +10,7 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY, STYLES
-from mlmap_core.explore.scene_params import Params
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_course.shared.wording import count, fixed
 
@@ -30,9 +30,14 @@ def heads_of(p: Params) -> int:
     return round(p.share * p.n)
 
 
+def share_step(_: Scene, p: Params) -> float:
+    """With fewer than ten tosses, a notch is one head."""
+    return max(0.1, 1 / p.n)
+
+
 class Curvature(Scene):
     n = Slider("tosses n", 10, 1000, 10, limits=(1, 100_000))
-    share = Slider("share of heads", 0, 1, 0.1)
+    share = Slider("share of heads", 0, 1, share_step)
     zoom = Checkbox("zoom in on the peak")
 
     presets = {
@@ -42,6 +47,10 @@ class Curvature(Scene):
         "100 heads in 1,000": {"n": 1000, "share": 0.1, "zoom": True},
         "Four heads in four": {"n": 4, "share": 1},
     }
+
+    def derived(self, p: Params) -> Changes:
+        """The slider shows the share that a whole number of heads really makes."""
+        return {"share": heads_of(p) / p.n}
 
     @cached
     def _intervals(self, p: Params) -> dict[str, Array]:

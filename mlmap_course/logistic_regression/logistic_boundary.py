@@ -92,6 +92,9 @@ class LogisticBoundary(Scene):
         resample = {"New sample": lambda p: {"seed": p.seed + 1, "moved": ()}}
         return {"Go to the MLE": self._go_to_mle, **({} if self.own else resample)}
 
+    def disabled(self, p: Params) -> list[str]:
+        return ["Go to the MLE"] if self.best(p).separated else []
+
     def _go_to_mle(self, p: Params) -> Changes:
         w = self.best(p).weights
         w = w * min(1, LIMITS[1] / (np.abs(w).max() or 1))

@@ -158,6 +158,15 @@ def _loss_through_mu(z: np.ndarray, y: np.ndarray, clip: float = 0) -> float:
     return -np.sum(y * np.log(mu) + (1 - y) * np.log(1 - mu))
 
 
+def gradient_for_signs(w: np.ndarray, X: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """The gradient of J, for the labels −1 and 1."""
+    return -X.T @ (signs * stable_sigmoid(-signs * (X @ w)))
+
+
+SIGNS_EXPECTED = (
+    "That formula is right for the labels $-1$ and 1. Here the labels are 0 and 1, so it ignores "
+    "the scores of class 0. Put `2 * y - 1` in the place of `y`."
+)
 GRADIENT_CASES = [
     (np.array([0.5, -1.0]), np.array([[1.0, 2], [1, -1], [1, 0]]), np.array([1.0, 0, 1])),
     (np.zeros(2), np.array([[1.0, 1], [1, 3]]), np.array([0.0, 1])),
@@ -179,6 +188,11 @@ GRADIENT_HINTS = [
 GRADIENT_MISTAKES: dict[Callable[..., np.ndarray], str] = {
     lambda w, X, y: -logistic_gradient(w, X, y): (
         r"The sign is flipped. That is $\nabla\ell$, with $y - \mu$; $\nabla J$ has $\mu - y$."
+    ),
+    gradient_for_signs: SIGNS_EXPECTED,
+    lambda w, X, y: logistic_gradient(w, X, 2 * y - 1): (
+        r"You have turned the labels into $-1$ and 1, but the residual $\mu - y$ needs them as 0 "
+        "and 1."
     ),
     lambda w, X, y: logistic_gradient(w, X, y) / len(y): (
         "That is the average over the points. $J$ is their sum, and so is its gradient."
@@ -276,6 +290,11 @@ EXERCISES = [
             ),
             lambda z, y: logistic_loss(z, 1 - y): (
                 r"The labels are swapped: $\log\mu$ goes with $y = 1$."
+            ),
+            lambda z, y: np.sum(np.logaddexp(0, -y * z)): SIGNS_EXPECTED,
+            lambda z, y: logistic_loss(z, 2 * y - 1): (
+                r"You have turned the labels into $-1$ and 1, but $\log(1 + e^z) - yz$ needs them "
+                r"as 0 and 1. With $s = \pm 1$, a point costs $\log(1 + e^{-sz})$."
             ),
             _loss_through_mu: (
                 r"The formula is right, but at $z = \pm 1000$, $\mu$ rounds to exactly 1 or 0, and "

@@ -8,14 +8,17 @@ from mlmap_course.logistic_regression.practice import (
     GRADIENT_HINTS,
     GRADIENT_MISTAKES,
     GRADIENT_SHORTCUTS,
+    SIGNS_EXPECTED,
+    gradient_for_signs,
     stable_sigmoid,
 )
 
 QUESTIONS = [
     ChoiceQuestion(
         name="mle_or_descent",
-        prompt="We fit a logistic regression twice: by maximum likelihood, and by gradient descent "
-        r"on $J = -\ell$ until it settles. How do the two sets of weights compare?",
+        prompt="We fit a logistic regression twice: by maximum likelihood, and by gradient "
+        r"descent, which takes small steps downhill on $J = -\ell$ until it settles. How do the "
+        "two sets of weights compare?",
         options=[
             Option(
                 "The MLE is better: it is exact, and descent is an approximation",
@@ -262,6 +265,9 @@ EXERCISES = [
         mistakes={
             lambda w, X, y: 2 * w - newton_step(w, X, y): (
                 r"That step goes uphill. Subtract $H^{-1}\nabla J$, where $\nabla J$ has $\mu - y$."
+            ),
+            lambda w, X, y: w - np.linalg.solve(_hessian(w, X), gradient_for_signs(w, X, y)): (
+                SIGNS_EXPECTED
             ),
             lambda w, X, y: newton_step(w, X, y) - w: (
                 "That is the step itself. Return the weights after it."

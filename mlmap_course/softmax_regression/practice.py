@@ -3,12 +3,9 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mlmap_core.models.checks import Array
-from mlmap_core.models.logistic import sigmoid
-from mlmap_core.models.softmax import one_hot, softmax
 from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
+from mlmap_course.logistic_regression.practice import stable_sigmoid
 
 QUESTIONS = [
     ChoiceQuestion(
@@ -185,13 +182,13 @@ QUESTIONS = [
 ]
 
 
-def stable_softmax(Z: Array) -> Array:
+def stable_softmax(Z: np.ndarray) -> np.ndarray:
     """The softmax of each row of Z, which has shape (n, K)."""
     powers = np.exp(Z - Z.max(axis=1, keepdims=True))  # the largest in each row is 1
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-def cross_entropy_gradient(W: Array, X: Array, y: NDArray[np.int64]) -> Array:
+def cross_entropy_gradient(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The gradient of J, with the shape of W."""
     Z = X @ W.T
     powers = np.exp(Z - Z.max(axis=1, keepdims=True))
@@ -200,12 +197,12 @@ def cross_entropy_gradient(W: Array, X: Array, y: NDArray[np.int64]) -> Array:
     return (P - Y).T @ X
 
 
-def _shares(powers: Array, axis: int | None = 1) -> Array:
+def _shares(powers: np.ndarray, axis: int | None = 1) -> np.ndarray:
     return powers / powers.sum(axis=axis, keepdims=True)
 
 
-def _residuals(W: Array, X: Array, y: Array) -> Array:
-    return softmax(X @ W.T) - one_hot(y, len(W))
+def _residuals(W: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return stable_softmax(X @ W.T) - np.eye(len(W))[y]
 
 
 _W = np.array([[0.5, -1.0], [0.0, 0.5], [-0.5, 2.0]])
@@ -255,7 +252,7 @@ EXERCISES = [
             lambda Z: _shares(np.exp(Z - Z.max()), axis=None): (
                 "The whole array sums to 1, but each row should. Sum along `axis=1`."
             ),
-            lambda Z: sigmoid(Z): (
+            lambda Z: stable_sigmoid(Z): (
                 "Those are separate sigmoids, which do not sum to 1. The classes share one "
                 "denominator."
             ),
@@ -290,18 +287,18 @@ EXERCISES = [
             lambda W, X, y: X.T @ _residuals(W, X, y): (
                 "That is the transpose. The gradient has one row for each class, as $W$ does."
             ),
-            lambda W, X, y: (softmax(X @ W.T) - y[:, None]).T @ X: (
+            lambda W, X, y: (stable_softmax(X @ W.T) - y[:, None]).T @ X: (
                 "You subtract the labels themselves. Turn them into indicators first: $Y$ has "
                 "shape (n, K), with one 1 in each row."
             ),
-            lambda W, X, y: (sigmoid(X @ W.T) - one_hot(y, len(W))).T @ X: (
+            lambda W, X, y: (stable_sigmoid(X @ W.T) - np.eye(len(W))[y]).T @ X: (
                 "That is the gradient of $K$ separate logistic regressions. $P$ is the softmax of "
                 "the scores."
             ),
-            lambda W, X, y: (softmax(W @ X.T) - one_hot(y, len(W)).T) @ X: (
+            lambda W, X, y: (stable_softmax(W @ X.T) - np.eye(len(W))[y].T) @ X: (
                 "Your softmax runs over the points. It should run over the classes."
             ),
-            lambda W, X, y: (_shares(np.exp(X @ W.T)) - one_hot(y, len(W))).T @ X: (
+            lambda W, X, y: (_shares(np.exp(X @ W.T)) - np.eye(len(W))[y]).T @ X: (
                 "The formula is right, but large scores overflow. Use a stable softmax."
             ),
         },

@@ -68,8 +68,8 @@ def move_all(p: Params, w1: float, w2: float) -> Changes:
 
 
 class SoftmaxWeights(Scene):
-    shift_1 = Slider("shift all w₁", -2.5, 2.5, 0.05, limits=DIFFERENCES)
-    shift_2 = Slider("shift all w₂", -2.5, 2.5, 0.05, limits=DIFFERENCES)
+    shift_1 = Slider("shift across", -2.5, 2.5, 0.05, limits=DIFFERENCES)
+    shift_2 = Slider("shift upwards", -2.5, 2.5, 0.05, limits=DIFFERENCES)
     pinned = Choice("pin to zero", ["none", *NAMES])
     intercept_a, intercept_b, intercept_c = (
         Slider(f"intercept {name}", -4, 4, 0.1, limits=DIFFERENCES) for name in NAMES
@@ -129,7 +129,7 @@ class SoftmaxWeights(Scene):
         while np.abs(tips).max() > 1.02 * reach:  # a pin or a shift can carry a tip far out
             reach *= 2
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), box_aspect=1)
-        ax.set(xlabel="w₁", ylabel="w₂", title="The rows of W")
+        ax.set(xlabel="weight of x₁", ylabel="weight of x₂", title="The rows of W")
         ax.axhline(0, color=FAINT, linewidth=0.8, zorder=0)
         ax.axvline(0, color=FAINT, linewidth=0.8, zorder=0)
         ax.plot(*tips[[0, 1, 2, 0]].T, style="truth", linewidth=1.2, zorder=0.5)

@@ -57,28 +57,31 @@ QUESTIONS = [
     ),
     ChoiceQuestion(
         name="widening_the_prior",
-        prompt=r"We predict a penguin's species from its bill. As the prior scale $\tau$ grows "
-        "from 0.01 to 100, what does the MAP's log-likelihood on the held-out birds do?",
+        prompt=r"We predict a penguin's species from its bill, and widen the prior from "
+        r"$\tau = 0.01$ to 100. We do so on 60 random splits of the birds. What does the MAP's "
+        "held-out log-likelihood do on every one of them?",
         options=[
             Option(
-                "It rises all the way, and never passes the MLE's",
-                "That is true on the training rows, where nothing can beat the MLE. But the MLE "
-                "also fits their luck, so on new rows smaller weights can do better.",
+                "It keeps rising, up to the widest prior",
+                "That is true on the training rows. On the held-out rows it happens on only 15 of "
+                "the 60 splits, since large weights also fit the luck of the training rows.",
             ),
             Option(
-                "It rises, passes the MLE's, then falls back to it",
-                r"A narrow prior underfits, and a very wide one gives the MLE. On this split the "
-                r"best $\tau$ lies between, near 6.",
+                "It rises at first, as the narrowest priors give way",
+                r"At $\tau = 0.01$ the model all but ignores the bills. What happens later is up "
+                "to the split: on 45 of the 60 the score peaks and then falls, and on 15 it goes "
+                "on rising.",
                 correct=True,
             ),
             Option(
-                "It starts high, and falls all the way to the MLE's",
-                r"At $\tau = 0.01$ the weights are held near zero, and the model all but ignores "
-                "the bills. A prior can be too strong.",
+                "It falls at first, as the model starts to overfit",
+                r"At $\tau = 0.01$ the weights are held near zero, and the model underfits. A "
+                "prior can be too strong.",
             ),
             Option(
-                "It stays level, at the same value as the MLE's",
-                "The prior is not in the formula, but it moves the weights that go into it.",
+                "It reaches a peak, and then falls as the model overfits",
+                "That is the usual shape, on 45 of the 60 splits. On the other 15, the widest "
+                "prior does best on the held-out birds.",
             ),
         ],
         explorer="workbench",

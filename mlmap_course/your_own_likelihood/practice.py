@@ -2,7 +2,6 @@
 
 import numpy as np
 
-import mlmap_core as mm
 from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
 
 QUESTIONS = [
@@ -69,9 +68,9 @@ QUESTIONS = [
                 "negative logarithm.",
             ),
             Option(
-                "It keeps jumping from one hump to the other",
-                "The MLE is the mean and the variance of the sample, and both settle down as the "
-                "sample grows.",
+                "It settles on a narrow bell between the humps",
+                "Its centre is between them, at the mean. But a narrow bell there would give "
+                "almost no density to the points of either hump.",
             ),
         ],
         explorer="wrong_family",
@@ -122,12 +121,12 @@ QUESTIONS = [
 
 
 def poisson_regression(x: np.ndarray, counts: np.ndarray, years: np.ndarray) -> tuple[float, float]:
-    def log_likelihood(b: float, w: float) -> float:
-        mu = years * np.exp(b + w * x)
-        return np.sum(counts * np.log(mu) - mu)
-
-    fit = mm.maximize(log_likelihood, start={"b": 0, "w": 0})
-    return fit.estimate["b"], fit.estimate["w"]
+    X, w = np.column_stack([np.ones(len(x)), x]), np.zeros(2)
+    for _ in range(50):
+        mu = years * np.exp(X @ w)
+        hessian = (X.T * mu) @ X  # X.T @ S @ X, with the means on the diagonal of S
+        w = w - np.linalg.solve(hessian, X.T @ (mu - counts))
+    return w[0], w[1]
 
 
 def weibull_log_likelihood(
@@ -156,10 +155,11 @@ EXERCISES = [
             (np.array([0.5, 1.5, 2.25]), np.array([1, 1, 3]), np.array([12.5, 4, 0.5])),
         ],
         hints=[
-            "Inside your function, define `log_likelihood(b, w)`. It can use `x`, `counts` and "
-            "`years`.",
-            r"Compute the array of means $\mu_i$, and return the sum of $y_i\log\mu_i - \mu_i$.",
-            'Call `mm.maximize(log_likelihood, start={"b": 0, "w": 0})`. Its `estimate` is a dict.',
+            "Build `X` with a column of ones and then `x`, and keep $b$ and $w$ in one array. The "
+            "means are then `years * np.exp(X @ w)`.",
+            r"The gradient of $J$ is $X^\top(\mu - y)$, and the Hessian is "
+            "`X.T @ np.diag(mu) @ X`.",
+            "In a loop, compute the means afresh, and subtract `np.linalg.solve(H, gradient)`.",
         ],
         mistakes={
             lambda x, counts, years: poisson_regression(x, counts, np.ones(len(x))): (

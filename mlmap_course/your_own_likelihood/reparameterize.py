@@ -60,6 +60,28 @@ def mle(p: Params) -> float | None:
     return p.heads / (p.heads + p.tails) if p.heads + p.tails else None
 
 
+def marked_coins(p: Params) -> dict[str, float | None]:
+    other = peak(p, PARAMETERS[p.parameter])
+    return {"MLE": mle(p), "MAP in μ": peak(p, MU), f"MAP in {p.parameter}": other}
+
+
+def places(p: Params, parameter: Parameter) -> dict[str, float]:
+    """Where the marked coins lie in this parameter. The odds of μ = 1 are infinite."""
+    coins = {name: np.array(mu) for name, mu in marked_coins(p).items() if mu is not None}
+    with np.errstate(divide="ignore"):
+        return {name: float(parameter.from_mu(mu)) for name, mu in coins.items()}
+
+
+def limits(p: Params, parameter: Parameter) -> Range:
+    """The usual limits, widened to hold every marked coin that has a finite place."""
+    low, high = parameter.limits
+    reach = max((abs(at) for at in places(p, parameter).values() if np.isfinite(at)), default=0)
+    if high == 1 or reach < 0.75 * high:
+        return low, high
+    wider = ceiling(reach / 0.75)
+    return -wider if low else 0, wider
+
+
 def density(posterior: Beta, parameter: Parameter, mu: Array) -> Array:
     mu, (a, b) = np.clip(mu, 1e-9, 1 - 1e-9), parameter.powers
     return posterior.pdf(mu) * parameter.factor * mu**a * (1 - mu) ** b
@@ -95,8 +117,9 @@ class Reparameterize(Scene):
     def _plot_in(self, p: Params, ax: Panel, parameter: Parameter) -> None:
         posterior = Beta(p.alpha, p.beta).update(p.heads, p.tails)
         tenths = betaincinv(posterior.alpha, posterior.beta, np.linspace(0, 1, 11))
-        tenths = np.clip(tenths, *parameter.to_mu(np.array(parameter.limits, dtype=float)))
-        even = parameter.to_mu(np.linspace(*parameter.limits, 161))
+        xlim = limits(p, parameter)
+        even = parameter.to_mu(np.linspace(*xlim, 161)).clip(0, 1 - 1e-16)
+        tenths = np.clip(tenths, even[0], even[-1])
         mu = [
             np.union1d(np.linspace(low, high, 9), even[(low < even) & (even < high)])
             for low, high in pairwise(tenths)
@@ -106,34 +129,38 @@ class Reparameterize(Scene):
         curves = np.split(whole, np.cumsum([len(row) for row in mu[:-1]]))
         highest = max(curve[:, 1].max() for curve in curves[int(peak(p, parameter) == 0) :])
         # Two sets of round numbers, so that the curve fills more of the panel.
-        top = 1.05 * min(ceiling(highest, least=0.05), 3 * ceiling(highest / 3, least=0.02))
-        ax.set(xlim=parameter.limits, ylim=(0, top), xtickpad=2)
+        top = 1.05 * min(ceiling(highest, least=1e-4), 3 * ceiling(highest / 3, least=1e-4))
+        ax.set(xlim=xlim, ylim=(0, top), xtickpad=2)
         ax.set(xlabel=parameter.label, ylabel="density")
         curves = [np.minimum(curve, (np.inf, 2 * top)) for curve in curves]
         slices = [np.vstack([curve, curve[[-1, 0]] * (1, 0)]) for curve in curves]
         ax.fill(*parted(slices[::2]).T, color=tint(BLUE, 0.1))
         ax.fill(*parted(slices[1::2]).T, color=tint(BLUE, 0.28), label="a tenth of the area")
         ax.plot(*np.vstack(curves).T, style="posterior")
-        for at, style, label, look in [
-            (mle(p), "mle", "MLE", {}),
-            (peak(p, MU), "map", "MAP in μ", {}),
-            (peak(p, PARAMETERS[p.parameter]), "mean", f"MAP in {p.parameter}", OTHER_MAP),
-        ]:
-            with np.errstate(divide="ignore"):  # μ = 1 has infinite odds
-                place = None if at is None else float(parameter.from_mu(np.array(at)))
+        where, looks = places(p, parameter), [("mle", {}), ("map", {}), ("mean", OTHER_MAP)]
+        for (label, at), (style, look) in zip(marked_coins(p).items(), looks, strict=True):
             height = float(density(posterior, parameter, np.array(at or 0)))
-            ax.stem(place, height, style, label=label, **look)
+            ax.stem(where.get(label), height, style, label=label, **look)
 
     def numbers(self, p: Params) -> dict[str, str]:
-        other = peak(p, PARAMETERS[p.parameter])
-        coins = {"MLE": mle(p), "MAP in μ": peak(p, MU), f"MAP in {p.parameter}": other}
+        coins = marked_coins(p)
         return {k: "not unique" if mu is None else f"μ = {fixed(mu)}" for k, mu in coins.items()}
 
     def describe(self, p: Params) -> str:
         same = "Both panels show one belief, and matching stripes hold the same tenth of it."
+        return " ".join(filter(None, [same, self._on_the_peaks(p), self._on_the_unseen(p)]))
+
+    def _on_the_peaks(self, p: Params) -> str:
         first, second = peak(p, MU), peak(p, PARAMETERS[p.parameter])
         if first is None or second is None:
-            return f"{same} Its density is flat in {p.parameter if second is None else 'μ'} alone."
+            return f"Its density is flat in {p.parameter if second is None else 'μ'} alone."
         if abs(first - second) < 5e-4:
-            return f"{same} Here the two peaks are less than 0.001 apart in μ."
-        return f"{same} Yet the two peaks are different coins, {fixed(abs(first - second))} apart."
+            return "Here the two peaks are less than 0.001 apart in μ."
+        return f"Yet the two peaks are different coins, {fixed(abs(first - second))} apart."
+
+    def _on_the_unseen(self, p: Params) -> str:
+        unseen = [name for name, at in places(p, PARAMETERS[p.parameter]).items() if np.isinf(at)]
+        if not unseen:
+            return ""
+        has = "has" if len(unseen) == 1 else "have"
+        return f"The {' and the '.join(unseen)} {has} infinite {p.parameter}, beyond any axis."

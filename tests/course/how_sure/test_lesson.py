@@ -126,6 +126,9 @@ def test_the_launch(page):
     assert min(alone, laplace, exact[31]) > 0.95
     assert exact[71] > 0.2 > exact[72]
     assert "allow: 72 °F" in page.printed
+    assert f"called off {np.sum(DEGREES < 72)} of the 23 earlier" in page.prose
+    assert sorted(DAMAGE[DEGREES == 70]) == [0, 0, 1, 1]
+    assert "two of the four flights at 70 °F" in page.prose
 
 
 def test_the_steps_between_the_formulas(page):

@@ -1,4 +1,4 @@
-"""What the explorers of lessons 10 and 11 say, against SciPy, statsmodels and scikit-learn."""
+"""What the explorers of lesson 10 say, against SciPy, statsmodels and scikit-learn."""
 
 import itertools
 import re
@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import proportion_confint
 
 from mlmap_core import explore
+from mlmap_core.explore.explorer import state_of
 from tools.explorer_tour import handle, panels, plotted
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -42,6 +43,7 @@ def test_curvature():
     for n, share in itertools.product([1, 4, 10, 70, 1000], [0, 0.1, 0.6, 1]):
         explorer.set(n=n, share=share)
         heads = round(share * n)
+        assert state_of(explorer).frame().values["share"] == heads / n
         expected = intervals(heads, n)
         for kind, ends in expected.items():
             assert after(f"{kind} interval", explorer, 2) == pytest.approx(ends, abs=5.1e-4)
@@ -56,6 +58,17 @@ def test_curvature():
             assert after("error is", explorer) == pytest.approx(curvature**-0.5, rel=5e-3)
             gap = np.abs(np.subtract(expected["likelihood"], expected["standard error"])).max()
             assert after("up to", explorer) == pytest.approx(gap * curvature**0.5, abs=0.006)
+
+
+@pytest.mark.parametrize("n", [1, 4, 7, 10, 25])
+def test_each_notch_of_the_share_gives_other_tosses(n):
+    explorer = explore.curvature(n=n, share=0)
+    notch = state_of(explorer).controls()["share"].step_size
+    heads = []
+    for share in np.linspace(0, 1, round(1 / notch) + 1):
+        explorer.set(share=share)
+        heads.append(after("With", explorer))
+    assert len(set(heads)) == len(heads) == min(n, 10) + 1
 
 
 @pytest.mark.parametrize("n", [1, 10, 37])
@@ -154,62 +167,3 @@ def test_decision_threshold():
     # The lesson: more errors, and less paid.
     assert paid[4, 0.2][0] < paid[4, 0.5][0]
     assert paid[4, 0.2][1] > paid[4, 0.5][1]
-
-
-@pytest.mark.parametrize(
-    ("parameter", "to_mu", "values"),
-    [
-        ("log-odds", special.expit, np.linspace(-6, 6, 24_001)),
-        ("odds", lambda odds: odds / (1 + odds), np.linspace(1e-9, 12, 48_001)),
-        ("μ squared", np.sqrt, np.linspace(1e-4, 1, 20_001) ** 2),
-    ],
-)
-def test_reparameterize_against_the_slope_of_the_cdf(parameter, to_mu, values):
-    explorer = explore.reparameterize(parameter=parameter)
-    for heads, tails, prior in [(4, 0, 2), (6, 4, 1), (0, 3, 1.5), (0, 0, 1), (1, 0, 1), (9, 9, 3)]:
-        explorer.set(heads=heads, tails=tails, alpha=prior, beta=prior)
-        posterior = stats.beta(heads + prior, tails + prior)
-        density = np.gradient(posterior.cdf(to_mu(values)), values)
-        is_flat = np.ptp(density) < 1e-6
-        assert (f"flat in {parameter} alone" in explorer.readout) == is_flat
-        assert ("flat in μ alone" in explorer.readout) == (posterior.args == (1, 1))
-        if is_flat or posterior.args == (1, 1):
-            continue
-        mu = np.linspace(0, 1, 10_001)
-        first, second = mu[posterior.pdf(mu).argmax()], to_mu(values[density.argmax()])
-        assert after("MAP in μ:", explorer) == pytest.approx(first, abs=1e-3)
-        assert after(f"MAP in {parameter}:", explorer) == pytest.approx(second, abs=1e-3)
-        assert ("different coins" in explorer.readout) == (abs(first - second) > 1e-3)
-        x, y = plotted(explorer, "a tenth of the area").T
-        stripe = slice(*np.flatnonzero(np.isnan(x))[:2] + (1, -2))
-        assert np.trapezoid(y[stripe], x[stripe]) == pytest.approx(0.1, abs=0.003)
-
-
-TRUTHS = {
-    "two humps": lambda y: 0.65 * stats.norm.pdf(y, -1.2, 0.6) + 0.35 * stats.norm.pdf(y, 2, 0.6),
-    "skewed": stats.gamma(2, loc=-2).pdf,
-    "Gaussian": stats.norm.pdf,
-    "Laplace": stats.laplace.pdf,
-}
-
-
-@pytest.mark.parametrize("truth", TRUTHS)
-@pytest.mark.parametrize(("name", "family"), [("Gaussian", stats.norm), ("Laplace", stats.laplace)])
-def test_wrong_family_against_a_search(truth, name, family):
-    y = np.linspace(-18, 18, 5001)
-    density = TRUTHS[truth](y)
-
-    def divergence(member):
-        return np.trapezoid(
-            special.xlogy(density, density) - density * family.logpdf(y, *member), y
-        )
-
-    best = optimize.minimize(divergence, [0.1, 1], method="Nelder-Mead")
-    explorer = explore.wrong_family(truth, name, step=5000)
-    assert after("nearest", explorer, 2) == pytest.approx(best.x, abs=0.011)
-    assert after("MLE", explorer, 2) == pytest.approx(best.x, abs=0.07)
-    least = after("possible is" if truth == name else "gets below", explorer)
-    assert least == pytest.approx(best.fun, abs=1e-4)
-    explorer.set(step=30)
-    expected = divergence(after("MLE", explorer, 2))
-    assert after("the MLE is", explorer) == pytest.approx(expected, abs=0.004)

@@ -8,6 +8,8 @@ import statsmodels.api as sm
 from scipy.special import expit, log_expit
 
 from mlmap_core import datasets, explore
+from mlmap_core.practice import Exercise, catalog
+from mlmap_core.practice.diagnosis import diagnose
 from mlmap_course.logistic_regression import practice as lesson
 from mlmap_course.shared import two_classes
 
@@ -39,6 +41,56 @@ def test_the_share_of_males_dips_because_the_species_are_mixed(page):
     assert np.mean(KG[~gentoo & MALE] < np.median(KG[gentoo & ~MALE])) > 0.9
     for species in (adelie, gentoo):
         assert fitted(KG[species], MALE[species])[1] > 4 * fitted(KG, MALE)[1]
+
+
+def test_the_first_answer_fails_against_the_birds_and_the_second_holds(page):
+    near, gentoo = (KG >= 4.8) & (KG <= 5.2), (PENGUINS["species"] == "Gentoo").to_numpy()
+    males, birds = MALE[near].sum(), near.sum()
+    assert f"Only {males} of the {birds} are male" in page.prose
+    assert f"Of our {birds} birds near 5 kg, {gentoo[near].sum()} are Gentoos" in page.prose
+    for features, holds in [(KG, False), (np.column_stack([KG, gentoo]), True)]:
+        weights = fitted(features, MALE)
+        mu = expit(sm.add_constant(features) @ weights)[near]
+        assert f"expects {mu.sum():.0f} males" in page.printed
+        assert (abs(mu.sum() - males) < 2 * np.sqrt(mu @ (1 - mu))) == holds
+    answer = expit(weights @ [1, 5, 1])
+    assert f"a Gentoo of 5 kg: P(male) = {answer:.2f}" in page.printed
+    assert f"with a probability of about {answer:.1f}." in page.prose
+    assert (
+        f"expects {mu.sum():.0f} males among the {birds} birds, where there are {males}"
+        in page.prose
+    )
+    assert f"lies {-weights[2] / weights[1]:.1f} kg further" in page.alt
+
+
+def test_the_loss_for_the_labels_minus_one_and_one(page):
+    (term,) = sm.Logit([0], [[0.5]]).loglikeobs([1])
+    assert rf"\log(1 + e^{{0.5}}) = {-term:.2f}$" in page.prose
+
+
+def signed_gradient(w, X, y):
+    return sum(-s * x / (1 + np.exp(s * x @ w)) for x, s in zip(X, y, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "for_signs"),
+    [
+        ("logistic_loss", lambda z, y: np.sum(np.log(1 + np.exp(-y * z)))),
+        ("logistic_loss", lambda z, y: -log_expit(y * z).sum()),
+        ("logistic_gradient", signed_gradient),
+        ("my_gradient", signed_gradient),
+    ],
+)
+def test_an_answer_for_the_labels_minus_one_and_one_is_recognized(name, for_signs):
+    assert diagnose(catalog.find(Exercise, name), for_signs).message == lesson.SIGNS_EXPECTED
+
+
+def test_the_conversion_of_labels_that_the_checker_advises_passes():
+    for name, converted in [
+        ("logistic_loss", lambda z, y: -log_expit((2 * y - 1) * z).sum()),
+        ("logistic_gradient", lambda w, X, y: signed_gradient(w, X, 2 * y - 1)),
+    ]:
+        assert diagnose(catalog.find(Exercise, name), converted).status == "solved"
 
 
 def test_the_diligent_student_raises_the_pass_mark_of_the_line_alone(page):

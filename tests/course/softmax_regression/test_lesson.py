@@ -100,7 +100,7 @@ def test_what_to_try_in_the_descent(page):
 def test_the_presets_with_a_prior(page):
     explorer = explore.softmax_descent()
     explorer.preset("Step too large")
-    assert "overshoots the MAP" in explorer.readout
+    assert "too large: settling on the MAP" in explorer.readout
     explorer.preset("Separable, no MLE")
     explorer.set(step=END)
     assert f"down to {shown(explorer, 'loss J')} and still falling" in page.prose

@@ -109,6 +109,28 @@ def test_the_held_out_score_peaks_near_six_and_above_the_mle():
     assert {design.classes[k] for k in at(0.01).predict(design.test.X)} == {"Adelie"}
 
 
+def test_what_widening_the_prior_does_on_every_split_and_on_some(page):
+    bench, scales, peaks = explore.workbench(), [0.01, 0.1, 1, 3, 6, 12, 30, 100], 0
+    for seed in range(60):
+        design = state_of(bench).scene.study(bench.params | {"seed": seed}).fits.design
+        model, scores = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-8), []
+        for scale in scales:
+            model.set_params(C=scale**2, warm_start=True).fit(design.train.X, design.train.y)
+            P = model.predict_proba(design.test.X)
+            scores.append(np.log(P[np.arange(len(P)), design.test.y]).sum())
+        assert scores[0] < scores[1] < scores[2], seed
+        peaks += max(scores) > scores[-1]
+    (question,) = (q for q in QUESTIONS if q.name == "widening_the_prior")
+    (right,) = (option for option in question.options if option.correct)
+    assert right.text.startswith("It rises at first")
+    assert (
+        f"on {peaks} of the 60 the score peaks and then falls, and on {60 - peaks}"
+        in right.explanation
+    )
+    assert round(60 / (60 - peaks)) == 4
+    assert "On about one split in four" in page.prose
+
+
 def test_new_splits_move_the_score_and_can_leave_no_mle():
     bench, mles = explore.workbench(), []
     for seed in range(6):
