@@ -1,4 +1,4 @@
-"""The time to grade a class with `mlmap-homework grade`. It needs Linux or macOS.
+"""The time to grade a class with `mlmap-homework grade`. It needs Linux and bubblewrap.
 
 python -m benchmarks.grading [--students 150] [--assignment hw2] [--jobs 2]
 
@@ -20,10 +20,11 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from benchmarks.bench import print_table
-from mlmap_cli.homework.course import Assignment, build
+from mlmap_cli.homework.course import Assignment
+from mlmap_cli.homework.handouts import build
 from tools.submissions import assignment_sources, hand_in, solved
 
-LIMIT_MINUTES = 15
+LIMIT_MINUTES = 8
 
 
 def submission(assignment: Assignment, number: int) -> tuple[NotebookNode, str]:
@@ -54,7 +55,7 @@ def main() -> None:
         statuses = {}
         for number in range(options.students):
             notebook, statuses[f"student{number}"] = submission(assignment, number)
-            hand_in(notebook, export / f"student{number}_{1000 + number}_7_{source.stem}.ipynb")
+            hand_in(notebook, export / f"student{number}_{1000 + number}_{5000 + number}_{source.stem}.ipynb")
         command = [sys.executable, "-m", "mlmap_cli.homework", "grade", source.stem, str(export)]
         command += ["--course", str(assignment.root), "--jobs", options.jobs]
         rows = []

@@ -1,7 +1,7 @@
 """The `mlmap-homework` command, for instructors. It needs the extra `mlmap[teach]`.
 
-nbgrader makes the handouts, runs the submissions, keeps the marks and writes the feedback. This
-package prepares what goes into it, and reads what comes out. No lesson imports it.
+nbgrader makes the handouts, keeps the marks and gives the marker her form. This package prepares
+what goes into it, and reads what comes out. No lesson imports it.
 """
 
 

@@ -1,26 +1,26 @@
 """A course folder in nbgrader's layout, and nbgrader's settings for it."""
 
-import contextlib
-import logging
+import glob
+import json
 import os
 import sysconfig
-import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors
-from nbgrader.api import Grade, Gradebook
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
+from nbgrader.api import Gradebook
+from sqlalchemy import URL
 from traitlets.config import Config
 
-from mlmap_cli.homework import HomeworkError, cells
+from mlmap_cli.homework import HomeworkError
+from mlmap_cli.launch import atomic
 
-_CONFIG_FILE = '''"""With these settings, nbgrader's own commands also hide the hidden tests."""
+VERSION = 2
+HANDED_IN = "handed_in"  # beside a student's notebook, the folder of her other files
+_CONFIG_FILE = '''"""These make nbgrader's own commands hide the tests, and use the sandbox."""
 
 from mlmap_cli.homework.course import configure
 
@@ -28,31 +28,56 @@ configure(get_config())  # noqa: F821
 '''
 
 
-class DropHiddenTests(preprocessors.NbGraderPreprocessor):
-    """nbgrader would hand each one out as an empty cell. Grading puts them back."""
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        nb.cells = [cell for cell in nb.cells if not cells.is_hidden_test(cell)]
-        return nb, resources
-
-
 def configure(config: Config) -> Config:
-    config.GenerateAssignment.preprocessors = [
-        *GenerateAssignment.preprocessors.default(),
-        DropHiddenTests,
-    ]
-    # A submission's metadata all comes from the handout, so checking it again only costs time.
-    config.Autograde.sanitize_preprocessors = [preprocessors.OverwriteCells]
-    config.Autograde.autograde_preprocessors = [
-        "mlmap_cli.homework.execution.Execute",
-        preprocessors.LimitOutput,
-        preprocessors.SaveAutoGrades,
-    ]
+    """Course folders name this function in their nbgrader_config.py, so it must stay here."""
+    from nbgrader.apps import api
+
+    from mlmap_cli.homework import buttons, handouts
+
+    config.GenerateAssignment.preprocessors = handouts.STEPS
+    config.Autograde.sanitize_preprocessors = []
+    config.Autograde.autograde_preprocessors = [buttons.RunAgain]
     config.GenerateFeedback.preprocessors = [
-        "mlmap_cli.homework.feedback.ShowOnlyDiagnoses",
+        buttons.ShowOnlyDiagnoses,
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]
+    # The formgrader takes the folder's path for a pattern, and finds nothing in `Stats [fall]`.
+    here = os.getcwd()
+    api.glob = SimpleNamespace(
+        glob=lambda path: glob.glob(path.replace(here, glob.escape(here), 1))
+    )
     return config
+
+
+def start(root: Path) -> None:
+    """Make a course folder. `mlmap` knows one by this file, and keeps its keys from students."""
+    if not (root / "nbgrader_config.py").exists():
+        atomic.write(root / "nbgrader_config.py", _CONFIG_FILE.encode())
+
+
+@dataclass
+class Settings:
+    """What course.json holds. Each map is by the assignment's name."""
+
+    seeds: dict[str, int] = field(default_factory=dict)
+    chosen: dict[str, list[str]] = field(default_factory=dict)  # with `grade --choose`
+    # For each assignment built in version 1: by the file that was graded, the student's folder.
+    upgraded: dict[str, dict[str, str]] = field(default_factory=dict)
+    version: int = VERSION
+
+    @classmethod
+    def of(cls, root: Path) -> "Settings":
+        path = root / "course.json"
+        try:
+            stored = json.loads(path.read_bytes()) if path.exists() else {"version": VERSION}
+            if stored["version"] > VERSION:
+                raise HomeworkError(f"A later mlmap made {root}. Upgrade mlmap to use it.")
+            return cls(**stored)
+        except (ValueError, TypeError, KeyError) as error:
+            raise HomeworkError(f"{path} is damaged: {error}") from None
+
+    def save(self, root: Path) -> None:
+        atomic.write(root / "course.json", json.dumps(asdict(self), indent=1).encode())
 
 
 @dataclass(frozen=True)
@@ -60,95 +85,56 @@ class Assignment:
     root: Path  # the course folder
     name: str
 
-    def path(self, step: str, student: str = ".", suffix: str = ".ipynb") -> Path:
+    def folder(self, step: str, student: str = ".") -> Path:
         """`step` is nbgrader's: source, release, submitted, autograded or feedback."""
-        return self.root / step / student / self.name / f"{self.name}{suffix}"
+        return self.root / step / student / self.name
+
+    def path(self, step: str, student: str = ".", suffix: str = ".ipynb") -> Path:
+        return self.folder(step, student) / f"{self.name}{suffix}"
+
+    def result(self, ending: str) -> Path:
+        """A file about the whole class, such as scores.csv."""
+        return self.root / f"{self.name}_{ending}"
 
     def read(self, step: str, student: str = ".") -> NotebookNode:
-        return nbformat.read(self.path(step, student), as_version=4)
+        return nbformat.v4.reads(self.path(step, student).read_text("utf-8"))
 
     def write(self, notebook: NotebookNode, step: str, student: str = ".") -> None:
-        self.path(step, student).parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, self.path(step, student))
+        text = nbformat.v4.writes(notebook)
+        atomic.write(self.path(step, student), text.encode("utf-8", "replace"))
+
+    def data_files(self) -> dict[str, Path]:
+        """What is handed out beside the notebook."""
+        files = files_in(self.folder("release"))
+        return {name: path for name, path in files.items() if path != self.path("release")}
+
+    def students(self) -> list[str]:
+        """The folder's name of everyone who has been graded."""
+        found = self.root.glob(f"submitted/*/{glob.escape(self.name)}/*.ipynb")
+        return sorted({path.parents[1].name for path in found})
 
     @property
-    def log_file(self) -> Path:
-        return self.root / "nbgrader.log"
-
-    @property
-    def _database(self) -> str:
-        # Several processes write to it, and wait for one another.
-        return f"sqlite:///{self.root.resolve() / 'gradebook.db'}?timeout=120"
+    def _database(self) -> URL:
+        path = str(self.root.resolve() / "gradebook.db")
+        return URL.create("sqlite", database=path, query={"timeout": "120"})  # markers write too
 
     def gradebook(self) -> Gradebook:
+        # To make one, nbgrader runs `alembic`, which only an active environment has on its PATH.
+        if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
+            os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
         return Gradebook(self._database, course_id="")
 
-    @contextlib.contextmanager
-    def grades(self, student: str) -> Iterator[list[Grade]]:
-        """One for each part. Changes to them are saved."""
-        with self.gradebook() as gradebook:
-            yield gradebook.find_submission_notebook(self.name, self.name, student).grades
-            gradebook.db.commit()
-
-    def convert(self, converter: type, student: str = "*", config: Config | None = None) -> None:
-        """Run one of nbgrader's steps."""
-        config = configure(config or Config())
-        directory = CourseDirectory(
-            root=str(self.root.resolve()),
-            db_url=self._database,
-            assignment_id=self.name,
-            student_id=student,
-        )
-        log, handler = (
-            logging.getLogger("traitlets"),
-            logging.FileHandler(self.log_file, "a", "utf-8", True),
-        )
-        log.addHandler(handler)
-        try:
-            with warnings.catch_warnings():
-                # SQLAlchemy says this of nbgrader's way of adding a submission, which works.
-                warnings.filterwarnings("ignore", "Object of type .* not in session")
-                converter(coursedir=directory, config=config, force=True, log=log).start()
-        except NbGraderException as error:
-            raise HomeworkError(f"nbgrader failed. {self.log_file} says why.") from error
-        finally:
-            log.removeHandler(handler)
-            handler.close()
+    def resources(self) -> dict[str, Any]:
+        """What nbgrader's preprocessors need to know."""
+        names = {"notebook": self.name, "assignment": self.name, "db_url": self._database}
+        return {"nbgrader": names, "metadata": {"path": str(self.folder("source"))}}
 
 
-def build(source: Path, root: Path, seed: int) -> Assignment:
-    """Write the key and the handout of one assignment into a course folder."""
-    from mlmap_cli.homework.sources import make_key
-
-    assignment = Assignment(root, source.stem)
-    key = make_key(source, seed)
-    if assignment.path("source").exists():
-        _refuse_to_change_the_problem(assignment, key)
-    assignment.write(key, "source")
-    if not (root / "nbgrader_config.py").exists():
-        (root / "nbgrader_config.py").write_text(_CONFIG_FILE, "utf-8")
-    # nbgrader runs `alembic`, which only an active environment has on its PATH.
-    if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
-        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
-    assignment.convert(GenerateAssignment)
-    return assignment
-
-
-def _refuse_to_change_the_problem(assignment: Assignment, key: NotebookNode) -> None:
-    old = assignment.read("source")
-    if (seed := old.metadata.mlmap_homework.seed) != key.metadata.mlmap_homework.seed:
-        raise HomeworkError(
-            f"{assignment.name} was built in {assignment.root} with the seed {seed}, and may have "
-            "been handed out. Use that seed, or a new folder for a new term."
-        )
-
-    def outline(notebook: NotebookNode) -> list[tuple[str, str]]:
-        return [
-            (cell.id, cell.source if cells.is_given_code(cell) else "") for cell in notebook.cells
-        ]
-
-    if any(assignment.root.glob(f"submitted/*/{assignment.name}")) and outline(old) != outline(key):
-        raise HomeworkError(
-            f"{assignment.name} has been graded, and this source has other cells or other data "
-            "than the students had. Only text, solutions and tests can be changed now."
-        )
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their paths within it, all but the hidden ones."""
+    files = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
+    return {
+        name.as_posix(): path
+        for name, path in files.items()
+        if not any(part.startswith((".", "__MACOSX", "__pycache__")) for part in name.parts)
+    }

@@ -1,20 +1,24 @@
 """Whose files are whose, in a folder as a learning platform exports it."""
 
+import contextlib
 import hashlib
 import re
+import tempfile
 import unicodedata
+import zipfile
+import zlib
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
 
-# Each matches the name of a file, or of a student's folder. `file` is the name that she uploaded.
-_PLATFORMS = {
-    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)",
-    "Blackboard": r"[^_]+_(?P<name>.+?)_attempt_\d{4}(-\d\d){5}_?(?P<file>.*)",
-    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - [^-]*\d{4}[^-]*( - (?P<file>.*))?",
-    "Canvas": r"(?P<name>.+?)_((?i:late)_)?(?P<id>\d+)_\d+_(?P<file>.+)",
-}
-_LITTER = (".", "__MACOSX")
+from mlmap_cli.homework import HomeworkError
+from mlmap_cli.homework.course import files_in
+from mlmap_cli.homework.platforms import Entry, recognise, without_copy_number
+
+MOST_ZIPPED_BYTES, MOST_ZIPPED_FILES = 100 * 10**6, 2000  # in one student's zip
+_LITTER = (".", "__MACOSX", "Thumbs.db", "desktop.ini")
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
 @dataclass(frozen=True, order=True)
@@ -34,42 +38,118 @@ class Student:
 class Upload:
     path: Path
     label: str  # the path within the export
-    given_name: str | None  # None where the file's name is all that tells the student
+    name: str  # the path that she gave it
+    entry: Entry
+    is_named_for_her: bool = False  # the file's name is all that tells the student
+
+    @property
+    def order(self) -> tuple[float, int, str]:
+        stem = str(PurePosixPath(self.label).with_suffix(""))
+        by_number = re.sub(r"\d+", lambda digits: digits[0].zfill(20), stem)
+        return self.entry.attempt, without_copy_number(self.name)[1], by_number
 
 
-def uploads_by_student(folder: Path) -> dict[Student, list[Upload]]:
-    """Each student's files, with those of a later attempt last."""
-    found, folder = defaultdict(list), _unwrapped(folder)
-    for path in sorted(folder.rglob("*"), key=_numbers_in_order):
-        parts = path.relative_to(folder).parts
-        is_litter = parts == ("index.html",) or any(p.startswith(_LITTER) for p in parts)
-        if path.is_file() and not is_litter:
-            student, given_name = _whose(parts)
-            found[student].append(Upload(path, "/".join(parts), given_name))
-    return dict(sorted(found.items()))
+@dataclass(frozen=True)
+class Export:
+    platform: str
+    students: dict[Student, list[Upload]]  # each one's files, with the latest last
 
 
-def _unwrapped(folder: Path) -> Path:
-    """Zipping an export by hand puts one more folder around it."""
-    entries = [path for path in folder.iterdir() if not path.name.startswith(_LITTER)]
-    if len(entries) != 1 or not entries[0].is_dir() or _by_platform(entries[0].name):
-        return folder
-    inside = [path for path in entries[0].iterdir() if not path.name.startswith(_LITTER)]
-    return entries[0] if len(inside) > 1 else folder
+@contextlib.contextmanager
+def opened(path: Path, assignment: str = "", platform: str | None = None) -> Iterator[Export]:
+    """Read a folder or a zip. The files that it lists last until the block ends."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = path
+        if zipfile.is_zipfile(path):
+            try:
+                with zipfile.ZipFile(path) as archive:
+                    archive.extractall(folder := Path(scratch, "export", path.stem))
+            except _BAD_ZIP as error:
+                raise HomeworkError(f"{path} cannot be unpacked: {error}") from None
+        elif not path.is_dir():
+            raise HomeworkError(f"{path} is not a folder or a .zip file.")
+        paths = _top_of_the_export(folder.resolve(), assignment) if folder.exists() else []
+        export = _read(paths, platform, Path(scratch))
+        if not export.students:
+            raise HomeworkError(f"There are no submissions in {path}.")
+        yield export
 
 
-def _by_platform(name: str) -> re.Match[str] | None:
-    return next(filter(None, (re.fullmatch(form, name) for form in _PLATFORMS.values())), None)
+def _read(paths: list[Path], platform: str | None, scratch: Path) -> Export:
+    platform, reading = recognise(paths, platform)
+    found = defaultdict(list)
+    for path in paths:
+        plain = Entry(path.name) if path.is_dir() else Entry(path.stem, file=path.name)
+        for entry in reading.get(path, [plain]):
+            if path.is_dir():
+                files = files_in(path).items()
+                uploads = [Upload(file, f"{path.name}/{name}", name, entry) for name, file in files]
+                uploads = [u for u in uploads if not u.path.is_symlink()]  # it may point at the key
+            else:
+                name = entry.file if entry.file.strip(".") else path.name
+                uploads = [Upload(path, path.name, name, entry, entry is plain)]
+            student = Student(unicodedata.normalize("NFC", entry.name), entry.id)
+            for upload in uploads:
+                if not upload.path.name.startswith(_LITTER):
+                    found[student] += _unzipped(upload, scratch)
+    students = {who: sorted(found[who], key=lambda upload: upload.order) for who in sorted(found)}
+    return Export(platform, students)
 
 
-def _whose(parts: tuple[str, ...]) -> tuple[Student, str | None]:
-    if match := _by_platform(parts[0]):
-        student = Student(match["name"], match.groupdict().get("id") or "")
-        return student, parts[-1] if len(parts) > 1 else match["file"]
-    if len(parts) > 1:
-        return Student(parts[0]), parts[-1]
-    return Student(Path(parts[0]).stem), None
+def _unzipped(upload: Upload, scratch: Path) -> list[Upload]:
+    """A zip that is damaged or too large stays as it is, for the marker."""
+    if upload.path.suffix.lower() != ".zip":
+        return [upload]
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    try:
+        with zipfile.ZipFile(upload.path) as archive:
+            members = [m for m in archive.infolist() if not re.search(r"(^|/)\.\w", m.filename)]
+            size = sum(member.file_size for member in members)
+            if size > MOST_ZIPPED_BYTES or len(members) > MOST_ZIPPED_FILES:
+                return [upload]
+            archive.extractall(folder, members)
+    except _BAD_ZIP:
+        return [upload]
+    beside = PurePosixPath(upload.name).parent
+    inside = [
+        Upload(path, f"{upload.label}/{name}", str(beside / name), upload.entry)
+        for name, path in files_in(folder).items()
+    ]
+    if any(each.name.endswith(".ipynb") for each in inside):
+        return inside
+    return [replace(upload, is_named_for_her=False), *inside]  # her code may open the zip itself
 
 
-def _numbers_in_order(path: Path) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), str(path))
+def _top_of_the_export(folder: Path, assignment: str) -> list[Path]:
+    """Zipping an export by hand puts a folder around it, and a lone student's is no export."""
+    paths = _entries(folder)
+    if recognise(paths)[1]:
+        return paths
+    if len(paths) == 1 and paths[0].is_dir():
+        inside = _entries(paths[0])
+        named_for_students = [p for p in _with_notebooks(inside) if not _is_called(p, assignment)]
+        is_class = bool(recognise(inside)[1]) or len(named_for_students) > 1
+        return inside if is_class else paths
+    notebooks = _with_notebooks(paths)
+    if len(notebooks) == 1 and notebooks[0].is_file() and _is_called(notebooks[0], assignment):
+        return [folder]
+    return paths
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Brightspace adds a list of the submissions, index.html."""
+    return sorted(p for p in folder.iterdir() if not p.name.startswith((*_LITTER, "index.html")))
+
+
+def _with_notebooks(paths: list[Path]) -> list[Path]:
+    return [
+        path
+        for path in paths
+        if path.suffix in (".ipynb", ".zip") or (path.is_dir() and any(path.rglob("*.ipynb")))
+    ]
+
+
+def _is_called(path: Path, assignment: str) -> bool:
+    """Whether it has the assignment's name, or the start of that: hw1 (2).ipynb."""
+    stem = PurePosixPath(without_copy_number(path.name)[0]).stem
+    return assignment.casefold().startswith(stem.casefold())

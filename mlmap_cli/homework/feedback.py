@@ -1,76 +1,40 @@
-"""What a student's feedback page shows of the hidden tests, and of the findings."""
+"""Each student's feedback page, and the zip of them that goes back to the platform."""
 
-import html
-from typing import Any
+import io
+import re
+import zipfile
+from pathlib import Path
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_output
-from nbgrader.preprocessors import GetGrades
-
-from mlmap_cli.homework import cells
-from mlmap_cli.homework.findings import TIMED_OUT, Finding, findings_of, first_error
-
-# nbgrader's own list of scores has no titles, and shows 0 for an answer that nobody has read.
-_STYLE = "<style>#toc, .anchor-link { display: none }</style>"
-_NOT_FINAL = "<p><b>This score is not final.</b> Some parts have not been marked yet.</p>"
+from mlmap_cli.homework import cells, markup
+from mlmap_cli.homework.course import Assignment
+from mlmap_cli.homework.grading import Result
+from mlmap_cli.launch import atomic
 
 
-class ShowOnlyDiagnoses(GetGrades):
-    """nbgrader would show each hidden test's code, and again in its traceback."""
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        nb, resources = super().preprocess(nb, resources)
-        with self.gradebook:
-            submission = self.gradebook.find_submission_notebook(
-                self.notebook_id, self.assignment_id, self.student_id
-            )
-            unmarked = {grade.name for grade in submission.grades if grade.needs_manual_grade}
-        marked = [cell for cell in nb.cells if cells.points(cell)]
-        by_problem = sorted(marked, key=lambda cell: cell.metadata.title.partition(".")[0].zfill(3))
-        rows = "".join(_row(cell, cells.grade_id(cell) in unmarked) for cell in by_problem)
-        notes = _list(findings_of(nb)) + (_NOT_FINAL if unmarked else "")
-        summary = f'<div>{_STYLE}{notes}<table class="table">{rows}</table></div>'
-        hers = [cell for cell in nb.cells if not cells.is_hidden_test(cell)]
-        for cell in marked:
-            if cells.is_hidden_test(cell):
-                cell.source = f"# {cell.metadata.title}"
-                cell.outputs = [new_output("stream", name="stdout", text=_diagnosis(cell))]
-                hers.append(cell)
-        nb.cells = [new_markdown_cell(summary), *hers]
-        return nb, resources
+def write_feedback(assignment: Assignment, results: list[Result]) -> Path:
+    pages = markup.with_font([_page(assignment.name, result) for result in results])
+    zipped = io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        for result, page in zip(results, pages, strict=True):
+            content = page.encode("utf-8", "replace")
+            atomic.write(assignment.path("feedback", result.key, ".html"), content)
+            name = f"{_prefix(result)}{assignment.name}_feedback.html"
+            archive.writestr(name.encode("utf-8", "replace").decode(), content)
+    atomic.write(path := assignment.result("feedback.zip"), zipped.getvalue())
+    return path
 
 
-def page_without_a_score(assignment: str, finding: Finding) -> str:
-    title = html.escape(f"{assignment} has not been graded")
-    return (
-        f'<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>'
-        f"<h1>{title}</h1>{_list([finding])}<p>Please ask the staff what to do.</p></html>"
-    )
+def _prefix(result: Result) -> str:
+    """Where the platform takes no feedback in bulk, each student has a folder."""
+    own = "_".join(filter(None, [result.student.name, result.student.platform_id]))
+    return result.uploads[-1].entry.prefix or re.sub(r"[/\\]|^\.", "_", own) + "/"
 
 
-def _diagnosis(test: NotebookNode) -> str:
-    error = first_error(test)
-    if error is None:
-        return "Passed."
-    if error.ename == TIMED_OUT:
-        return "Time ran out. Look for a loop that never ends."
-    return error.evalue if error.ename == "AssertionError" else f"{error.ename}: {error.evalue}"
-
-
-def _list(findings: list[Finding]) -> str:
-    return "".join(
-        f"<p><b>{kind.capitalize()}.</b> {_text(detail)}</p>" for kind, detail in findings
-    )
-
-
-def _row(cell: NotebookNode, is_unmarked: bool) -> str:
-    scheme = cell.metadata.nbgrader
-    score = f"{scheme.score:g} of {scheme.points:g}"
-    if is_unmarked:
-        score = "not marked yet"
-    link = f'<a href="#{scheme.grade_id}">{_text(cell.metadata.title)}</a>'
-    return f'<tr><td style="text-align: left">{link}</td><td>{score}</td></tr>'
-
-
-def _text(text: str) -> str:
-    return f'<span class="tex2jax_ignore">{html.escape(" ".join(text.split()))}</span>'
+def _page(name: str, result: Result) -> str:
+    content = [
+        cell
+        for cell in (result.graded.cells if result.graded else [])
+        if not cells.is_hidden_test(cell) and not cells.has_tag(cell, cells.FOR_THE_MARKER)
+    ]
+    parts = sorted(result.parts, key=lambda part: cells.problem_number(part.title))
+    return markup.render("feedback.html", title=name, result=result, parts=parts, cells=content)

@@ -1,14 +1,16 @@
-"""From an assignment's text source and a seed to the staff's key. docs/homework.md has the format.
+"""From an assignment's text source and a seed to the staff's key.
 
 The source is run as it is read. That gives the values for `TERM.name`, and shows that the key
-passes its own tests with this term's numbers.
+passes its own tests with this term's numbers. docs/writing-homework.md has the format.
 """
 
 import ast
 import contextlib
 import copy
+import hashlib
 import io
 import re
+import tempfile
 import warnings
 import zlib
 from pathlib import Path
@@ -20,7 +22,8 @@ import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from mlmap_cli.homework import HomeworkError, cells
+from mlmap_cli.homework import HomeworkError, cells, derivations
+from mlmap_cli.homework.data_files import DataFiles
 from mlmap_cli.homework.hidden import namespace_for_tests
 
 MOST_DRAWS = 200
@@ -53,13 +56,20 @@ def run_cell(source: str, namespace: dict[str, Any]) -> str:
     return printed.getvalue()
 
 
-def make_key(path: Path, seed: int) -> NotebookNode:
+def make_key(path: Path, seed: int, data_folder: Path | None = None) -> NotebookNode:
+    """The files to hand out beside the notebook are copied to `data_folder`."""
     rng = np.random.default_rng([seed, zlib.crc32(path.stem.encode())])
     source = read_cells(path)
     for _ in range(MOST_DRAWS):
-        with contextlib.suppress(_DrawAgain):
-            content = _Draw(path, rng).key_cells(copy.deepcopy(source))
-            return cells.notebook_of(content, mlmap_homework={"name": path.stem, "seed": seed})
+        with contextlib.suppress(_DrawAgain), tempfile.TemporaryDirectory() as folder:
+            draw = _Draw(path, rng, files := DataFiles(path, source, Path(folder)))
+            with files.in_reach():
+                content = draw.key_cells(copy.deepcopy(source))
+            if data_folder:
+                files.copy_to(data_folder)
+            # The term is told by numbers that the student sees anyway, so it gives nothing away.
+            term = hashlib.sha256(repr(draw.shown_values).encode()).hexdigest()[:16]
+            return cells.notebook_of(content, mlmap_homework={"name": path.stem, "term": term})
     raise HomeworkError(f"{path.name}: none of {MOST_DRAWS} draws met every `keep_if`.")
 
 
@@ -71,26 +81,40 @@ def _keep_if(*conditions: bool) -> None:
 class _Draw:
     """One pass through a source. Staff cells see the key's variables, and not the reverse."""
 
-    def __init__(self, path: Path, rng: np.random.Generator) -> None:
-        self.path = path
+    def __init__(self, path: Path, rng: np.random.Generator, files: DataFiles) -> None:
+        self.path, self.files = path, files
+        self.shown_values: list[str] = []
         self.key: dict[str, Any] = {"__name__": "__main__"}
         self.staff: dict[str, Any] = {"np": np, "rng": rng, "keep_if": _keep_if}
 
     def key_cells(self, source: list[NotebookNode]) -> list[NotebookNode]:
         shown: list[NotebookNode] = []
         hidden: list[NotebookNode] = []
-        marked = []
+        steps: list[NotebookNode] = []
+        marked: list[tuple[str, str, float]] = []
         for cell in source:
             if "staff" in cell.metadata.get("tags", []):
-                self._run(cell.source, self.staff)
+                with self.files.written_by_the_staff():
+                    self._run(cell.source, self.staff)
                 continue
             cell.source = self._filled(cell)
+            if "derivation" in cell.metadata:
+                card, *its_steps = derivations.key_cells(cell, self.path.name)
+                shown.append(card)
+                steps += its_steps
+                marked.append(
+                    (card.metadata.title, "the checker", sum(map(cells.points, its_steps)))
+                )
+                continue
             self._name(cell, f"given_{len(shown) + 1}")
-            marked += [cell] if cells.points(cell) else []
+            if cells.points(cell):
+                marker = "a hidden test" if cells.is_hidden_test(cell) else "the staff"
+                marked.append((cell.metadata.title, marker, cells.points(cell)))
             (hidden if cells.is_hidden_test(cell) else shown).append(cell)
             if cell.cell_type == "code" and not cells.is_hidden_test(cell):
                 self._run(cell.source, self.key)
                 self.staff.update(self.key)
+        self.files.keep_only_those_named_in(shown)
         # The tests come last, so that no cell of the student's can show anything of theirs.
         key_source = _imports_and_functions(shown)
         namespace = namespace_for_tests(key_source, self.key)
@@ -99,7 +123,8 @@ class _Draw:
             cell.source = "%%hidden_test\n" + _HIDDEN.format(cell.source)
         set_up = new_code_cell(_HIDDEN.format(_SET_UP.format(key_source)))
         cells.mark(set_up, cells.KEY_CELL, solution=False, points=0)
-        content = [*shown, _table_of_points(marked), set_up, *hidden]
+        closing = _closing_cell(marked, has_derivations=bool(steps))
+        content = [*shown, closing, set_up, *hidden, *steps]
         names = [cell.id for cell in content]
         if repeated := {name for name in names if names.count(name) > 1}:
             raise HomeworkError(f"{self.path.name}: two cells are called {repeated.pop()}.")
@@ -121,7 +146,11 @@ class _Draw:
             if match[1] not in self.staff:
                 raise HomeworkError(f"{self.path.name}: no earlier cell sets {match[0]}.")
             value = self.staff[match[1]]
-            return _literal(value) if cell.cell_type == "code" else _in_prose(value, match[2] or "")
+            is_code = cell.cell_type == "code"
+            written = _literal(value) if is_code else _in_prose(value, match[2] or "")
+            if not {"answer", "test", "derivation"} & set(cell.metadata):
+                self.shown_values.append(written)
+            return written
 
         return _TERM.sub(text, cell.source)
 
@@ -162,31 +191,28 @@ def _imports_and_functions(shown: list[NotebookNode]) -> str:
     kept = [
         ast.unparse(statement)
         for cell in shown
-        if cell.cell_type == "code"
+        if cell.cell_type == "code" and not cells.has_tag(cell, cells.CARD)
         for statement in ast.parse(cell.source).body
         if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef)
     ]
     return "\n\n".join(kept)
 
 
-def _table_of_points(marked: list[NotebookNode]) -> NotebookNode:
-    marker = {"code": "a hidden test", "markdown": "the staff"}
-    rows = [
-        f"| {cell.metadata.title} | {marker[cell.cell_type]} | {cells.points(cell):g} |"
-        for cell in marked
-    ]
+def _closing_cell(marked: list[tuple[str, str, float]], has_derivations: bool) -> NotebookNode:
     text = [
         "## Before you hand in",
         "",
         "Choose **Kernel > Restart Kernel and Run All Cells**, see that it gets to the end, and "
         "save. Hand in this file, under the name that it came with. The hidden tests look at your "
         "functions and variables as they stand after the last cell, so do not use one of their "
-        "names again for something else.",
+        "names again for something else. If your code needs a file of your own, hand that in too. "
+        "Grading has no internet.",
         "",
+        *([derivations.INSTRUCTIONS, ""] if has_derivations else []),
         "| Part | Marked by | Points |",
         "|:--|:--|--:|",
-        *rows,
-        f"| **Total** | | **{sum(map(cells.points, marked)):g}** |",
+        *(f"| {title} | {marker} | {points:g} |" for title, marker, points in marked),
+        f"| **Total** | | **{sum(points for _, _, points in marked):g}** |",
     ]
     cell = new_markdown_cell("\n".join(text))
     cells.mark(cell, "points", solution=False)

@@ -17,7 +17,7 @@ from scipy import optimize, special, stats
 from statsmodels.api import GLM, families
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
-from mlmap_cli.homework import HomeworkError, cells, sources
+from mlmap_cli.homework import HomeworkError, cells, derivations, sources
 from mlmap_cli.homework.hidden import namespace_for_tests, require_value
 from tools.lessons import REPOSITORY
 from tools.submissions import assignment_sources, cell_named
@@ -34,7 +34,8 @@ def variables(notebook):
     """What is left after the last cell, going on past the ones that fail."""
     namespace = {}
     for cell in notebook.cells:
-        if cell.cell_type == "code" and not cells.is_hidden_test(cell):
+        is_card = cells.has_tag(cell, cells.CARD)
+        if cell.cell_type == "code" and not cells.is_hidden_test(cell) and not is_card:
             with contextlib.suppress(NotImplementedError, NameError):
                 sources.run_cell(cell.source, namespace)
     return namespace
@@ -43,7 +44,8 @@ def variables(notebook):
 def passed(key, answers):
     functions = cell_named(key, cells.KEY_CELL).source.split("'''")[1]
     namespace, results = namespace_for_tests(functions, answers), {}
-    for test in (c for c in key.cells if cells.is_hidden_test(c) and cells.points(c)):
+    tests = [c for c in key.cells if cells.is_hidden_test(c) and not derivations.is_step(c)]
+    for test in filter(cells.points, tests):
         results[test.id] = False
         with contextlib.suppress(AssertionError, NameError):
             exec(test.source.removeprefix("%%hidden_test"), namespace)
@@ -75,9 +77,9 @@ def test_a_seed_always_gives_the_same_key():
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_each_rubric_adds_up(name):
+def test_each_rubric_adds_up_and_at_most_12_points_are_marked_by_hand(name):
     written = [c for c in key_of(name).cells if is_solution(c) and c.cell_type == "markdown"]
-    assert len(written) >= 3
+    assert 0 < sum(map(cells.points, written)) <= 12
     for cell in written:
         shares = re.findall(r"(?:^ |\. | and )(\d) for ", cell.source.split("**Rubric.**")[1])
         assert sum(map(int, shares)) == cells.points(cell), cell.id
@@ -86,6 +88,7 @@ def test_each_rubric_adds_up(name):
 def test_the_keys_follow_ruff(tmp_path):
     for name in SOURCES:
         key = copy.deepcopy(key_of(name))
+        key.cells = [cell for cell in key.cells if not cells.has_tag(cell, cells.CARD)]
         for cell in key.cells:
             cell.source = cell.source.removeprefix("%%hidden_test\n")
         key.cells.insert(
@@ -223,6 +226,8 @@ def test_a_value_is_marked_without_giving_the_answer_away(value, expected, words
         ("x = TERM.missing", "no earlier cell sets TERM.missing"),
         (":test: a\n\nassert True", "needs points and a title"),
         (":test: a\n:points: 1\n:title: A\n\nassert False", "raised AssertionError"),
+        (":derivation: a\n:points: [1]\n:title: A\n\nDerivation()", "a raised TypeError"),
+        (":derivation: a\n:title: A\n\nDerivation(prompt='', steps=[])", "each step's points"),
         (":tags: [staff]\n\nkeep_if(False)", "none of 3 draws"),
     ],
 )
@@ -234,6 +239,7 @@ def test_an_authors_slip_is_named(tmp_path, monkeypatch, cell, cause):
 
 
 def test_the_example_in_the_manual_builds(tmp_path):
-    manual = (REPOSITORY / "docs" / "homework.md").read_text("utf-8")
-    (tmp_path / "own.md").write_text(manual.split("````")[1].removeprefix("markdown"), "utf-8")
-    assert sum(map(cells.points, sources.make_key(tmp_path / "own.md", 1).cells)) == 6
+    manual = (REPOSITORY / "docs" / "writing-homework.md").read_text("utf-8")
+    examples = re.findall(r"(?s)````markdown\n(.*?)````", manual)
+    (tmp_path / "own.md").write_text("\n+++\n\n".join(examples), "utf-8")
+    assert sum(map(cells.points, sources.make_key(tmp_path / "own.md", 1).cells)) == 9

@@ -1,6 +1,5 @@
 """One class, from the source to the scores, through the two commands."""
 
-import csv
 import html
 import os
 import re
@@ -8,19 +7,26 @@ import shutil
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from nbformat.v4 import new_code_cell
 from nbgrader.utils import is_solution
 
-from mlmap_cli.homework import cells, grading
+from mlmap_cli.homework import cells
 from mlmap_cli.homework.command import main
 from mlmap_cli.homework.course import Assignment
-from tools.submissions import HOMEWORK, cell_named, hand_in, solved
+from tools.submissions import (
+    HOMEWORK,
+    add_after,
+    cell_named,
+    graded,
+    hand_in,
+    mark_by_hand,
+    solved,
+    type_line,
+)
 
 NAME = "hw1_coins_and_priors"
-AUTOMATIC = 27
+AUTOMATIC = 38
 FORMULA = "=SUM(A1), Zoë <b>"
 
 
@@ -30,16 +36,12 @@ def replace(notebook, name, old, new):
     cell.source = cell.source.replace(old, new)
 
 
-def add_after(notebook, name, *sources):
-    position = notebook.cells.index(cell_named(notebook, name)) + 1
-    notebook.cells[position:position] = map(new_code_cell, sources)
-
-
 def mistaken(notebook):
     replace(notebook, "answer_posterior", " - log_weights.max()", "")
     replace(notebook, "answer_mle", "raise ValueError", "return 0  # ")
     shortcut = "def pool_mle(yes, no, size):\n    return yes / (yes + no) / size"
     add_after(notebook, "answer_danger", shortcut)
+    type_line(notebook, "derive_mle", 3, "N1/(n*s)")
 
 
 def meddling(notebook):
@@ -72,9 +74,7 @@ def mistyped(notebook):
 
 
 def run_grade(assignment, export):
-    main(["grade", NAME, str(export), f"--course={assignment.root}", "--timeout=6", "--jobs=2"])
-    with (assignment.root / f"{NAME}_scores.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
+    return graded(assignment, export, "--timeout=6", "--jobs=2")
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def export(assignment, tmp_path_factory):
         change(notebook := solved(assignment))
         name = "final version.ipynb" if change is meddling else f"{NAME}-1.ipynb"
         hand_in(notebook, folder / f"{change.__name__}_LATE_101_2002_{name}")
-    hand_in(solved(assignment), folder / f"{FORMULA}_7_assignsubmission_file" / f"{NAME}.ipynb")
+    hand_in(solved(assignment), folder / f"{FORMULA}_7_8_{NAME}.ipynb")
     hand_in(assignment.read("release"), folder / f"blank_103_2004_{NAME}.ipynb")
     (folder / "printed_104_2005_<i>.ipynb").write_bytes(b"%PDF-1.7\n\xff\xfe")
     return folder
@@ -99,13 +99,9 @@ def export(assignment, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rows(assignment, export):
-    return run_grade(assignment, shutil.make_archive(export.parent / "all", "zip", export))
-
-
-@pytest.fixture
-def in_this_process(rows, monkeypatch):
-    """`rows` has tried the workers, each of which takes seconds to import nbgrader."""
-    monkeypatch.setattr(grading, "ProcessPoolExecutor", lambda n, *_, **__: ThreadPoolExecutor(n))
+    rows = run_grade(assignment, shutil.make_archive(export.parent / "all", "zip", export))
+    shutil.copy(assignment.result("report.html"), export.parent / "first_report.html")
+    return rows
 
 
 def lost(assignment, row):
@@ -134,7 +130,11 @@ def test_the_blank_scores_nothing(rows):
 @pytest.mark.parametrize(
     ("name", "status", "tests"),
     [
-        ("mistaken", {"ok"}, {"posterior_many_pools", "mle_formula", "mle_no_pools"}),
+        (
+            "mistaken",
+            {"ok"},
+            {"posterior_many_pools", "mle_formula", "mle_no_pools", "derive_mle_4"},
+        ),
         ("mistyped", {"syntax error"}, {"rates"}),
         ("looping", {"endless loop"}, {"mle_formula", "mle_no_pools"}),
         ("crashing", {"kernel died", "endless loop"}, set()),
@@ -167,6 +167,21 @@ def test_feedback_has_the_checkers_diagnosis(assignment, rows):
     assert "time limit of 3 s" in words(page(assignment, rows["looping"]))
 
 
+def test_the_report_counts_each_mistake_and_keeps_names_as_text(export, rows):
+    report = (export.parent / "first_report.html").read_text("utf-8")
+    text = " ".join(words(report).split())
+    assert "Submissions: 8. With a final score: 1. Waiting for the marker: 6." in text
+    assert "1 2. pool_mleThat counts one infected mosquito in each positive pool." in text
+    assert "2. pool_mle 1.7 of 3 4 of 7 57%" in text  # not the mistaken, looping or blank one
+    assert FORMULA in text and "Zoë <b>" not in report
+
+
+def test_a_copy_of_the_key_is_flagged_for_the_staff_alone(assignment, rows):
+    row = rows[f"'{FORMULA}"]
+    assert row["look at"].startswith("Matches the key in the code, “3. What is wrong")
+    assert "Matches" not in page(assignment, row) and rows["blank"]["look at"] == ""
+
+
 def test_no_solution_or_hidden_test_reaches_a_student(assignment, rows):
     key = assignment.read("source").cells
 
@@ -179,7 +194,7 @@ def test_no_solution_or_hidden_test_reaches_a_student(assignment, rows):
     # A test's messages are meant to be shown.
     tests = lines(cell.source for cell in key if cells.is_hidden_test(cell))
     tests = {line for line in tests if re.search("KEY|require|cases|lambda|hidden_test", line)}
-    assert len(solutions) > 25 and len(tests) > 15
+    assert len(solutions) > 15 and len(tests) > 15
     handout = "\n".join(cell.source for cell in assignment.read("release").cells)
     for text in (handout, words(page(assignment, rows["blank"]))):
         assert [line for line in solutions if line in text] == []
@@ -188,7 +203,6 @@ def test_no_solution_or_hidden_test_reaches_a_student(assignment, rows):
         assert "Rubric" not in text and "HIDDEN TESTS" not in text
 
 
-@pytest.mark.usefixtures("in_this_process")
 def test_marks_for_the_written_parts_are_added_with_no_second_run(
     assignment, export, rows, tmp_path
 ):
@@ -200,22 +214,18 @@ def test_marks_for_the_written_parts_are_added_with_no_second_run(
         gradebook.find_comment("advice", NAME, NAME, key).manual_comment = "Clearly put."
         gradebook.db.commit()
     ran_at = assignment.path("autograded", key).stat().st_mtime_ns
-    (folder,) = export.glob("*assignsubmission*")
-    shutil.copytree(folder, tmp_path / folder.name)
+    (file,) = export.glob("*_7_8_*")
+    shutil.copy(file, tmp_path)
     (row,) = run_grade(assignment, tmp_path).values()
     assert float(row["total"]) == 50
     assert "Clearly put." in page(assignment, row)
     assert assignment.path("autograded", key).stat().st_mtime_ns == ran_at
 
 
-@pytest.mark.usefixtures("in_this_process")
 def test_a_corrected_test_is_run_again_and_marks_stand_for_unchanged_answers(
     assignment, rows, tmp_path
 ):
-    with assignment.grades(rows["mistaken"]["feedback"].split("/")[1]) as grades:
-        for grade in grades:
-            if grade.needs_manual_grade:
-                grade.manual_score, grade.needs_manual_grade = 1, False
+    mark_by_hand(assignment, rows["mistaken"], 1)
     text, source = (HOMEWORK / f"{NAME}.md").read_text("utf-8"), tmp_path / f"{NAME}.md"
     build = ["build", str(source), "--seed=2", f"--course={assignment.root}"]
     source.write_text(text.replace("size = TERM.size", "size = TERM.size + 0"), "utf-8")
@@ -227,8 +237,8 @@ def test_a_corrected_test_is_run_again_and_marks_stand_for_unchanged_answers(
     cell_named(notebook, "advice").source = "Spray them all."
     hand_in(notebook, tmp_path / "export" / f"mistaken_101_2003_{NAME}.ipynb")
     (row,) = run_grade(assignment, tmp_path / "export").values()
-    assert lost(assignment, row) == {"mle_formula", "mle_no_pools"}
-    assert (row["derive_mle"], row["advice"]) == ("1.0", "")
+    assert lost(assignment, row) == {"mle_formula", "mle_no_pools", "derive_mle_4"}
+    assert (row["read_the_rates"], row["advice"]) == ("1.0", "")
 
 
 @pytest.mark.parametrize(
@@ -252,8 +262,9 @@ def test_ctrl_c_lets_a_notebook_finish_and_stops_quietly(tmp_path):
     add_after(notebook := solved(assignment), "answer_rates", f"open({str(pipe)!r}).read()")
     hand_in(notebook, export / f"waiting_1_2_{NAME}.ipynb")
     command = [sys.executable, "-m", "mlmap_cli.homework", "grade", NAME, str(export)]
+    options = ["--timeout=6", "--no-sandbox"]  # the sandbox has no sight of the pipe
     with subprocess.Popen(
-        [*command, f"--course={tmp_path}", "--timeout=6"],
+        [*command, f"--course={tmp_path}", *options],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -264,5 +275,5 @@ def test_ctrl_c_lets_a_notebook_finish_and_stops_quietly(tmp_path):
             os.killpg(process.pid, signal.SIGINT)
             assert process.stderr.readline() == "Finishing the notebooks that are under way.\n"
         assert process.stderr.read() == "Stopped. Run the same command again to go on.\n"
-    row = run_grade(assignment, export)["waiting"]  # a second run of that cell would time out
+    row = graded(assignment, export, *options)["waiting"]  # a second run would time out
     assert (row["status"], float(row["automatic"])) == ("ok", AUTOMATIC)

@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell
 from nbgrader.preprocessors import ClearSolutions
 
 from mlmap_cli.homework import cells, intake, sources
-from mlmap_cli.homework.exports import Student, uploads_by_student
+from mlmap_cli.homework.exports import opened
 from tools.submissions import HOMEWORK, cell_named
 
 NAME = "hw3_logistic_regression_and_optimizers"
@@ -20,44 +20,8 @@ def export_of(folder, files):
         (folder / name).write_bytes(
             content if type(content) is bytes else json.dumps(content).encode()
         )
-    return uploads_by_student(folder)
-
-
-@pytest.mark.parametrize("wrapper", ["", "all of them/"])
-@pytest.mark.parametrize(
-    ("file", "student", "given_name"),
-    [
-        ("leeann_123_4567_hw_1_2_a.ipynb", Student("leeann", "123"), "hw_1_2_a.ipynb"),
-        ("lee_ann_LATE_123_4567_hw.ipynb", Student("lee_ann", "123"), "hw.ipynb"),
-        ("Ann Lee_123_assignsubmission_file_/hw.ipynb", Student("Ann Lee", "123"), "hw.ipynb"),
-        ("Ann Lee_123_assignsubmission_file_hw.ipynb", Student("Ann Lee", "123"), "hw.ipynb"),
-        ("HW 1_a_lee_attempt_2026-03-01-23-59-00_hw.ipynb", Student("a_lee"), "hw.ipynb"),
-        (
-            "12-34 - Ann Lee-Ray - Mar 1, 2026 1159 PM - hw.ipynb",
-            Student("Ann Lee-Ray", "12"),
-            "hw.ipynb",
-        ),
-        ("12-34 - Ann Lee - Mar 1, 2026 1159 PM/hw.ipynb", Student("Ann Lee", "12"), "hw.ipynb"),
-        ("李安/work/hw_1_2_a.ipynb", Student("李安"), "hw_1_2_a.ipynb"),
-        ("ann.lee.ipynb", Student("ann.lee"), None),
-    ],
-)
-def test_a_file_finds_its_student(tmp_path, wrapper, file, student, given_name):
-    litter = ["index.html", ".DS_Store", "__MACOSX/a.ipynb", "bo/.ipynb_checkpoints/a.ipynb"]
-    found = export_of(tmp_path, {wrapper + name: b"" for name in [file, "bo/hw.ipynb", *litter]})
-    names = {who: [upload.given_name for upload in uploads] for who, uploads in found.items()}
-    assert names == {student: [given_name], Student("bo"): ["hw.ipynb"]}
-
-
-def test_students_with_like_names_stay_apart():
-    students = [
-        Student("李安"),
-        Student("王伟"),
-        Student("Ann", "1"),
-        Student("Ann", "2"),
-        Student("ann", "2"),
-    ]
-    assert len({student.key for student in students}) == 5
+    with opened(folder, NAME) as export:
+        return export.students
 
 
 @pytest.fixture(scope="module")
@@ -84,8 +48,9 @@ def take_in(tmp_path, handout, key):
     def take(*contents):
         files = {f"ann_1_{9 + i}_{NAME}.ipynb": content for i, content in enumerate(contents)}
         (uploads,) = export_of(tmp_path, files).values()
-        _, notebook = intake.take_in(uploads, handout, key)
-        return notebook, [kind for kind, _ in notebook.metadata.mlmap_findings]
+        _, notebook, _ = intake.take_in(uploads, handout, key, seed=1)
+        kinds = [kind for kind, _ in notebook.metadata.mlmap_findings]
+        return notebook, [kind for kind in kinds if kind != "no derivation"]
 
     return take
 
@@ -111,12 +76,15 @@ def test_edited_data_are_put_back_after_her_version(take_in, work):
     assert texts.index(original) == texts.index(data.source) + 1
 
 
-def test_a_written_answer_that_was_split_is_whole_again(take_in, work):
+def test_a_written_answer_that_was_split_reaches_the_marker_whole(take_in, work):
     first = cell_named(work, "advice")
     second = copy.deepcopy(first)
     first.source, second.source = "One.", "Two."
     work.cells.insert(-1, second)
-    assert cell_named(take_in(work)[0], "advice").source == "One.\n\nTwo."
+    notebook, _ = take_in(work)
+    texts = [cell.source for cell in notebook.cells]
+    assert texts.index("Two.") == texts.index("One.") + 1
+    assert "advice" in notebook.metadata.mlmap_for_the_marker
 
 
 def test_functions_pasted_into_a_new_notebook_come_after_the_data(take_in):
@@ -132,7 +100,7 @@ def test_the_last_notebook_with_work_in_it_is_graded(take_in, work, handout):
     cell_named(later, "answer_trial").source = "later"
     notebook, findings = take_in(work, later, handout, b"%PDF")
     assert cell_named(notebook, "answer_trial").source == "later"
-    assert findings == ["several notebooks"]
+    assert findings == ["several notebooks", "other files"]
 
 
 @pytest.mark.parametrize(
@@ -148,6 +116,7 @@ def test_the_last_notebook_with_work_in_it_is_graded(take_in, work, handout):
             "another notebook",
         ),
         (lambda work: {**work, "metadata": {"mlmap_homework": {"seed": 9}}}, "another term"),
+        (lambda work: {**work, "metadata": {"mlmap_homework": {"term": "x"}}}, "another term"),
         (lambda work: b" " * (10**6 + 1), "too large"),
     ],
 )
