@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
+from mlmap_core.practice import Derivation, catalog
+
 MINUTES_FOR = {
     "word": 1 / 120,
     "equation": 0.75,
@@ -93,4 +95,6 @@ def _in_code(code: str) -> Counter[str]:
 
 
 def _steps_of(derivation: str) -> int:
-    return USUAL_STEPS
+    """A derivation that the notebook itself defines is not known until it runs."""
+    known = catalog.by_name(Derivation)
+    return len(known[derivation][1].steps) if derivation in known else USUAL_STEPS

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from mlmap_core.models.bernoulli import Beta
 from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, Option
 
 QUESTIONS = [
@@ -177,18 +176,26 @@ def pin_prior() -> tuple[float, float]:
     return 0.7 * imaginary_tosses + 1, 0.3 * imaginary_tosses + 1
 
 
+def _beta_area(alpha: float, beta: float, low: float, high: float) -> float:
+    """By thin strips, since the site checks exercises with NumPy alone."""
+    mu = (np.arange(20_000) + 0.5) / 20_000
+    logs = (alpha - 1) * np.log(mu) + (beta - 1) * np.log(1 - mu)
+    heights = np.exp(logs - logs.max())
+    return heights[(low < mu) & (mu < high)].sum() / heights.sum()
+
+
 def _judge_pin_prior(result: tuple[float, float]) -> str | None:
     alpha, beta = result
     if min(alpha, beta) <= 1:
         return r"A peak inside the interval needs both $\alpha$ and $\beta$ above 1."
-    prior = Beta(alpha, beta)
-    if abs(prior.mode - 0.7) > 0.005:
-        if abs(prior.mode - 0.3) <= 0.02:
+    mode, mean = (alpha - 1) / (alpha + beta - 2), alpha / (alpha + beta)
+    if abs(mode - 0.7) > 0.005:
+        if abs(mode - 0.3) <= 0.02:
             return r"Your mode is near 0.3. It is $\alpha$ that moves the prior towards 1."
-        if abs(prior.mean - 0.7) <= 0.005:
-            return f"Your mean is 0.7, but the belief is about the mode. Yours is {prior.mode:.3f}."
-        return f"Your mode is {prior.mode:.3f}, not 0.7."
-    area = prior.cdf(0.85) - prior.cdf(0.5)
+        if abs(mean - 0.7) <= 0.005:
+            return f"Your mean is 0.7, but the belief is about the mode. Yours is {mode:.3f}."
+        return f"Your mode is {mode:.3f}, not 0.7."
+    area = _beta_area(alpha, beta, 0.5, 0.85)
     if not 0.93 <= area <= 0.97:
         advice = "more" if area < 0.93 else "fewer"
         return (

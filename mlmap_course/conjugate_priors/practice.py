@@ -41,8 +41,8 @@ QUESTIONS = [
             ),
             Option(
                 "Exactly 0: they saw the same tosses",
-                "Data dilute a prior, but never remove it. Each person's 12 imaginary tosses are "
-                "still there among the 112.",
+                "Data dilute a prior, but never remove it. Each person's 10 imaginary tosses are "
+                "still there, beside the 100 real ones.",
             ),
             Option(
                 "It depends on how the tosses fall",

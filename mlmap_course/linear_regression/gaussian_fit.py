@@ -140,16 +140,26 @@ class GaussianFit(GuessingScene):
         n = len(self.data(p))
         factors = "heights of the stems" if n <= MOST_STEMS else "bell's heights at all the points"
         opening = f"The likelihood is the product of the {factors}."
-        # What ℓ gains if the bell is first centred, and then given the best width.
-        by_moving = n * ((mean - centre) / sd) ** 2 / 2
-        by_stretching = n * (np.log(sd / spread) + ((spread / sd) ** 2 - 1) / 2)
-        if by_moving + by_stretching < 0.005:
+        if self._score(p, centre, spread) - self._score(p, mean, sd) < 0.005:
             return f"{opening} It peaks here, at the sample's own mean and standard deviation."
-        # Off centre, a bell can be wider than the MLE and still lose by narrowing.
-        if by_moving >= by_stretching or spread < sd <= np.hypot(spread, mean - centre):
-            return (
-                f"{opening} Your bell sits too far to the {'left' if mean < centre else 'right'}."
-            )
+        return f"{opening} {self._advice(p)}"
+
+    def _score(self, p: Params, mean: float, sd: float) -> float:
+        return float(log_density(self.data(p), mean, sd).sum()) if sd > 0 else -np.inf
+
+    def _advice(self, p: Params) -> str:
+        """Of the sliders' steps that lead towards the peak, the one that raises ℓ the most."""
+        (mean, sd), (centre, spread) = self.values(p).values(), self.mle(p).values()
+        across, up = (dial.step for dial in self.dials.values())
+        if mean < centre:
+            moves = {"sits too far to the left": (mean + across, sd)}
+        else:
+            moves = {"sits too far to the right": (mean - across, sd)}
         if sd < spread:
-            return f"{opening} Your bell is too narrow: the outer points get too little height."
-        return f"{opening} Your bell is too wide: its area is 1, so it is too low in the middle."
+            moves["is too narrow: the outer points get too little height"] = mean, sd + up
+        else:
+            moves["is too wide: its area is 1, so it is too low in the middle"] = mean, sd - up
+        fault = max(moves, key=lambda fault: self._score(p, *moves[fault]))
+        if self._score(p, *moves[fault]) > self._score(p, mean, sd):
+            return f"Your bell {fault}."
+        return "You are within a slider's step of its peak. The preset The MLE goes exactly there."

@@ -26,9 +26,12 @@ class Dial:
     first_guess: float
     positive: bool = False
 
+    @property
+    def step(self) -> float:
+        return 10.0 ** math.floor(math.log10((self.high - self.low) / 50))
+
     def slider(self) -> Slider:
-        span = self.high - self.low
-        step = 10.0 ** math.floor(math.log10(span / 50))
+        span, step = self.high - self.low, self.step
         low, high = (round(end / step) * step for end in (self.low, self.high))
         low = max(low, step) if self.positive else low
         limits = (step / 1000 if self.positive else low - 100 * span, high + 100 * span)

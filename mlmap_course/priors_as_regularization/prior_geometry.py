@@ -144,7 +144,8 @@ class PriorGeometry(Scene):
                 f"lie on the axes, so w{zeros[0]} is exactly zero and its feature is dropped."
             )
         tie = abs(p.mle_w1) == abs(p.mle_w2)
-        then = "both reach zero together" if tie else "the MAP slides to a corner"
+        smaller = "₁" if abs(p.mle_w1) < abs(p.mle_w2) else "₂"
+        then = "both reach zero together" if tie else f"w{smaller} reaches zero first"
         return (
             "An ellipse of the likelihood touches the prior's diamond on a side, so both weights "
             f"shrink and neither is zero. Narrow the prior, and {then}."

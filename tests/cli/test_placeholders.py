@@ -6,6 +6,8 @@ from mlmap_cli.builder.building import Builder
 from mlmap_cli.builder.course import parse
 from mlmap_cli.builder.sources import BuildError, read_source
 from mlmap_cli.builder.timing import parts_of
+from mlmap_core import practice
+from mlmap_core.practice import Derivation, Step
 
 
 def code(text):
@@ -47,6 +49,13 @@ def test_each_part_is_timed_by_what_it_holds(tmp_path):
     assert "| 1. Tossing | 1 | 10 |\n| 2. Counting | 2 and 3 | 25 |" in text
     assert "Tossing\n\nThis part takes about 10 minutes.\n" in text
     assert "Counting\n\nThis part takes about 25 minutes. If you are coming back" in text
+
+
+@pytest.mark.parametrize(("name", "minutes"), [("one_line", 2), ("defined_in_the_lesson", 6)])
+def test_a_derivation_is_timed_by_its_steps(name, minutes, tmp_path):
+    practice.add(Derivation(name="one_line", prompt="Add.", steps=[Step("1 + 1", "2")]))
+    source = write(tmp_path / "a.md", code(f'practice.derivation("{name}")'))
+    assert parts_of(parse(source).cells)[0].exact_minutes == minutes
 
 
 @pytest.mark.parametrize("nested", [False, True])

@@ -1,4 +1,5 @@
 import functools
+import re
 from types import SimpleNamespace
 
 import nbformat
@@ -15,6 +16,7 @@ def _read(lesson):
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     return SimpleNamespace(
         prose=" ".join(cell.source for cell in cells if cell.cell_type == "markdown"),
+        sources=[cell.source for cell in cells],
         code=[cell.source for cell in cells if cell.cell_type == "code"],
         printed=" ".join(output.get("text", "") for output in outputs),
         alt=" ".join(cell.metadata.get("alt", "") for cell in cells),
@@ -38,3 +40,16 @@ def make():
         return explorer
 
     return make
+
+
+@pytest.fixture
+def in_sight(request):
+    """What a reader sees before she answers: the objectives, the section, and the next heading."""
+    sources = _read(request.path.parent.name).sources
+
+    def text(question):
+        before, _, after = "\n".join(sources).partition(f'practice.question("{question}")')
+        opening, *_, section = re.split(r"(?m)^(?=## (?!In this lesson))", before)
+        return " ".join([opening, section, re.search(r"(?m)^#+ .*", after)[0]]).lower()
+
+    return text

@@ -13,7 +13,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from mlmap_cli.builder.sources import read_source
 from mlmap_core import explore, practice
-from mlmap_core.practice import ChoiceQuestion, Exercise, NumberQuestion, catalog
+from mlmap_core.practice import ChoiceQuestion, Derivation, Drill, Exercise, NumberQuestion, catalog
 from mlmap_core.practice.cards.question_text import to_html
 from mlmap_core.practice.diagnosis import diagnose
 from mlmap_core.practice.outcome import run
@@ -61,13 +61,25 @@ def test_names_are_unique_across_the_course():
     assert [name for (_, name), count in names.items() if count > 1] == []
 
 
-def test_all_the_content_loads_without_the_heavy_libraries():
-    script = (
-        "import sys; from mlmap_core.practice import catalog; catalog.course();"
-        "print(*{'sklearn', 'pandas', 'matplotlib', 'scipy.stats'} & set(sys.modules))"
-    )
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    assert loaded.stdout.split() == []
+WITH_NUMPY_ALONE = """
+import sys
+
+sys.modules.update(dict.fromkeys(["scipy", "sklearn", "pandas", "matplotlib"]))  # as on the site
+from mlmap_core.practice import Derivation, Drill, Exercise, catalog
+from mlmap_core.practice.diagnosis import diagnose
+
+for name, (_, exercise) in catalog.by_name(Exercise).items():
+    assert diagnose(exercise, exercise.solution).status == "solved", name
+for name, (_, derivation) in catalog.by_name(Derivation).items():
+    assert derivation.mark(0, derivation.steps[0].answer).status == "right", name
+for _, drill in catalog.by_name(Drill).values():
+    drill.pose(0)
+"""
+
+
+def test_all_the_content_is_loaded_and_checked_with_numpy_alone():
+    ran = subprocess.run([sys.executable, "-c", WITH_NUMPY_ALONE], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
 
 
 @pytest.mark.parametrize("item", every(Question | Exercise))
@@ -173,3 +185,10 @@ def test_whatever_a_lesson_names_exists(lesson):
     assert named_in(lesson, "question") <= catalog.by_name(Question).keys()
     for function in ("check", "hint", "solution"):
         assert named_in(lesson, function) <= catalog.by_name(Exercise).keys()
+
+
+@pytest.mark.parametrize(("kind", "function"), [(Derivation, "derivation"), (Drill, "drill")])
+def test_each_derivation_and_drill_is_set_in_its_own_lesson(kind, function):
+    sources = {source_of(name).parent.name: name for name in lesson_names()}
+    for name, (folder, _) in catalog.by_name(kind).items():
+        assert name in named_in(sources[folder], function)

@@ -22,15 +22,12 @@ function readDeck(name) {
 }
 
 for (const name of ["lecture_softmax_mle_map", "lecture_likelihood_to_logistic"]) {
-  test(`${name} takes 75 minutes, or 50 with the cut in docs/teaching.md`, () => {
+  test(`${name} takes 75 minutes, or 50 with the cut in its table`, () => {
     const { parts, prose } = readDeck(name);
     assert.ok(parts.every((part) => part.minutes > 0));
     assert.equal(plannedMinutes(parts), 75);
-    const manual = readFileSync(new URL("../../docs/teaching.md", import.meta.url), "utf-8");
     for (const part of parts.slice(1)) {
       part.leftOut = prose.includes(`| ${part.name} | ${part.minutes} | leave out |`);
-      const row = `| ${part.name} | ${part.minutes} |${part.leftOut ? " leave out" : ""} |`;
-      assert.ok(manual.includes(row), row);
     }
     assert.equal(plannedMinutes(parts), 50);
   });

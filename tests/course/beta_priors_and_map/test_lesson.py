@@ -1,13 +1,20 @@
 """The numbers that lesson 02 and its explorers quote, against scipy.stats and brute force."""
 
+import re
+
 import numpy as np
 import pytest
-from scipy import integrate, optimize, stats
+from scipy import optimize, stats
 from sklearn.datasets import load_digits
 
 from mlmap_core import explore
 from mlmap_core.models.bernoulli import Beta
-from mlmap_course.beta_priors_and_map.practice import QUESTIONS, _judge_pin_prior, pin_prior
+from mlmap_course.beta_priors_and_map.practice import (
+    QUESTIONS,
+    _beta_area,
+    _judge_pin_prior,
+    pin_prior,
+)
 from mlmap_course.shared.risk import heads_probabilities, mean_squared_error
 from tools.explorer_tour import panels, plotted
 
@@ -147,13 +154,34 @@ def test_the_two_flat_priors(page):
     def likelihood(mu):
         return stats.binom.pmf(6, 10, mu)
 
-    def posterior_mean(bias):
-        """Under a prior that is flat in a parameter whose coin has this bias."""
-        top = integrate.quad(lambda u: bias(u) * likelihood(bias(u)), 0, 1)[0]
-        return top / integrate.quad(lambda u: likelihood(bias(u)), 0, 1)[0]
-
     q = optimize.minimize_scalar(lambda q: -likelihood(q**0.5), bounds=(0, 1)).x
     assert f"her MLE: q = {q:.3f}, so μ = {q**0.5:.3f}" in page.printed
     assert f"her MLE is $q = {q:.2f}$" in explanations("another_parameter")
-    for name, bias in [("μ", lambda mu: mu), ("q", np.sqrt)]:
-        assert f"in {name}: the posterior mean of μ is {posterior_mean(bias):.3f}" in page.printed
+    first, *_, last = np.diff(stats.beta(2, 1).cdf(np.linspace(0, 1, 11)))  # of the root of q
+    assert f"gives them only {first:.2f}." in page.prose
+    assert f"to 1, and get {last:.2f}." in page.prose
+    assert f"climbs from {first:.2f} to {last:.2f}" in page.alt
+
+
+def test_the_prior_on_two_values(page):
+    fair, bent = stats.binom.pmf(2, 2, [0.5, 0.8]) * [0.9, 0.1]
+    assert f"= {fair:.3f}$ with $0.8^2 \\cdot 0.1 = {bent:.3f}$" in page.prose
+
+
+@pytest.mark.parametrize("shape", [(1.7, 1.3), (8, 4), (17.8, 8.2), (701, 301)])
+def test_the_area_that_the_belief_exercise_measures(shape):
+    expected = np.diff(stats.beta(*shape).cdf([0.5, 0.85]))[0]
+    assert _beta_area(*shape, 0.5, 0.85) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("raise_both", "height of the density|above 1|exceed"),
+        ("another_parameter", "one mle|same coin stays|invarian"),
+        ("lopsided_coin", "hurts|always help"),
+        ("impossible_threes", "exactly 0 or 1|is common"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -75,6 +75,8 @@ def test_the_gaps_in_the_question():
     (right,) = (option.text for option in question.options if option.correct)
     assert f"{gap(2, 10, 0, 0):.2f} apart" in question.prompt
     assert right.startswith(f"About {gap(2, 10, 70, 30):.2f},")
+    imaginary = (2 - 1) + (10 - 1)  # counted as in lesson 02
+    assert any(f"{imaginary} imaginary tosses" in option.explanation for option in question.options)
 
 
 def test_a_head_moves_the_more_surprised_person_further(page):
@@ -140,3 +142,11 @@ def test_the_reference_gamma_update():
     ).prod(1)
     alpha, beta = lesson.gamma_update(2, 1.5, counts)
     assert stats.gamma.pdf(rate, alpha, scale=1 / beta) == pytest.approx(normalized(product, rate))
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [("the_fifth_toss", "predictive|6/8"), ("reshuffled_tosses", "does not matter|same place")],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -92,6 +93,14 @@ def test_the_buttons_toss_a_coin_of_the_stated_bias(page):
     assert f"toss a coin whose bias is {round(counts['heads'] / 100_000, 2)}." in page.prose
 
 
+def test_the_share_of_heavy_birds_does_not_move_the_peak(page):
+    def likelihood(mu, heavy):
+        return heavy * mu * (1 - heavy) * mu * heavy * (1 - mu)
+
+    assert rf"is ${likelihood(0.5, 0.4) / 0.5**3:.3f}\,\mu^2(1-\mu)$" in page.prose
+    assert peak(lambda mu: likelihood(mu, 0.9)) == pytest.approx(2 / 3, abs=1e-4)
+
+
 def test_the_reference_log_likelihood():
     for mu, heads, tails in lesson.EXERCISES[0].cases:
         expected = stats.bernoulli.logpmf([1] * heads + [0] * tails, mu).sum()
@@ -102,3 +111,15 @@ def test_the_reference_poisson_mle():
     counts = np.array([0, 3, 0, 0, 4, 2])
     best = peak(lambda rate: stats.poisson.logpmf(counts, rate).sum(), high=10)
     assert lesson.poisson_mle(counts) == pytest.approx(best, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("reading_a_likelihood", "not the probability|likelihood is not|they are not"),
+        ("peak_of_the_log", "higher one|same peak"),
+        ("four_heads", "impossible|overfit|fail"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -130,3 +130,17 @@ def test_the_reference_solutions():
     w, variance = content.least_squares(X, MASS)
     assert [*w, variance] == pytest.approx([*FIT.params, SIGMA**2])
     assert content.gaussian_log_likelihood(w, X, MASS, SIGMA) == pytest.approx(FIT.llf)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("variance_on_average", "is biased|below 1"),
+        ("which_distance", "vertical"),
+        ("same_minimum", "gives \\*\\*least squares|minimizer"),
+        ("clumped_inputs", "any shape"),
+        ("outlier_moves_further", "towards it|pull"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

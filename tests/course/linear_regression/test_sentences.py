@@ -8,9 +8,10 @@ import pytest
 from scipy import optimize, stats
 
 from mlmap_core import explore
+from mlmap_core.explore.explorer import state_of
 from mlmap_course.linear_regression.regression_line import toy_sample
 from mlmap_course.shared import regression_toys as toys
-from tests.course.readouts import quoted, sentence
+from tests.course.readouts import quoted, sentence, shown
 
 
 @pytest.mark.parametrize("n", [2, 8, 100])
@@ -32,6 +33,34 @@ def test_taking_the_advice_on_a_bell_raises_its_likelihood(n):
             assert height(*at + 1e-4 * np.array(cures[word])) > height(*at)
             assert np.dot(cures[word], (centre, spread) - at) > 0
     assert heard == set(cures)
+
+
+@pytest.mark.parametrize("n", [2, 8, 100])
+def test_following_the_advice_on_a_bell_by_the_sliders_ends_at_the_peak(n):
+    explorer = explore.gaussian_fit(n=n)
+    across, up = steps = np.array([dial.step for dial in state_of(explorer).scene.dials.values()])
+    cures = {"left": (across, 0), "right": (-across, 0), "narrow": (0, up), "wide": (0, -up)}
+    for seed, start in enumerate([(2.5, 0.2), (7.5, 0.2), (2.5, 4), (7.5, 4)]):
+        at = np.array(start)
+        for _ in range(1000):
+            said = sentence(explorer, mean=at[0], sd=at[1], seed=seed)
+            if not (fault := re.search("|".join(cures), said)):
+                break
+            at += cures[fault[0]]
+        assert not fault
+        near = np.abs(at - stats.norm.fit(toys.bell(n, seed))) <= steps
+        assert "peaks here" in said or near.all()
+    explorer.preset("The MLE")
+    assert "peaks here" in explorer.readout
+
+
+def test_a_bell_centred_on_one_point_gains_without_limit():
+    explorer, scores = explore.gaussian_fit(n=1, mean="mle"), []
+    for sd in (1, 0.1, 0.01):
+        explorer.set(sd=sd)
+        assert "grows without limit as σ shrinks" in explorer.readout
+        scores.append(shown(explorer, "your ℓ"))
+    assert np.diff(scores) == pytest.approx(np.log(10), abs=0.011)
 
 
 def test_a_bell_near_the_peak_is_not_on_it():

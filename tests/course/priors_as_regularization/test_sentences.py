@@ -1,5 +1,8 @@
 """What lesson 05's explorers diagnose and advise, against SciPy and scikit-learn."""
 
+import itertools
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -48,6 +51,19 @@ def test_underfitting_and_overfitting(n, prior):
         assert ("underfits" if training > advised[0] else "overfits") in said
 
 
+@pytest.mark.parametrize("prior", [False, True])
+def test_the_setting_that_is_said_to_do_best_ends_the_complaint(prior):
+    explorer, followed = explore.polynomial_prior(prior=prior), 0
+    grid = itertools.product([4, 10, 80], [1, 5, 9, 12], [0.01, 3, 1000], [0.05, 0.6])
+    for seed, (n, degree, tau, sd) in enumerate(grid):
+        case = {"n": n, "degree": degree, "prior_scale": tau, "noise_sd": sd, "seed": seed}
+        if "does best" in (said := sentence(explorer, **case)):
+            case["prior_scale" if prior else "degree"] = quoted(r"(\S+) does best", said)
+            assert "close to its lowest" in sentence(explorer, **case), case
+            followed += 1
+    assert followed >= 20
+
+
 @pytest.mark.parametrize("correlation", [-0.9, 0, 0.6])
 @pytest.mark.parametrize("mle", [(2, 0.8), (2.8, -0.6), (0, 1), (1, 1), (-1, 1)])
 def test_where_the_lasso_stands_and_where_it_goes(mle, correlation):
@@ -62,4 +78,8 @@ def test_where_the_lasso_stands_and_where_it_goes(mle, correlation):
         assert zeros[np.sum(w == 0)] in said
         if w.all():
             assert (np.abs(w) < np.abs(mle)).all()
-            assert ("to a corner" in said) == (np.sum(path == 0, axis=1) == 1).any()
+            narrower = path[scales < scale] == 0
+            alone = {"₁₂"[zero.argmax()] for zero in narrower if zero.sum() == 1}
+            assert set(re.findall("w(.) reaches zero first", said)) == alone
+            assert ("both reach zero together" in said) == (not alone)
+            assert narrower[0].all()
