@@ -15,7 +15,7 @@ from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Newton, Optimizer
 from mlmap_core.models.priors import GaussianPrior
-from mlmap_core.numerics.blocks import row_blocks
+from mlmap_core.numerics.linear_algebra import row_blocks
 
 from .classifier_fit import fit
 from .estimator import Classifier
@@ -173,7 +173,7 @@ def _log_odds(X: Array, scores: Array, spread: Array) -> tuple[Array, Array]:
     Those of class k change by (dzₖ − ΣⱼPⱼdzⱼ) / (1 − Pₖ), so one sum serves all the classes.
     """
     flat = spread.reshape(-1, spread.shape[-1])
-    own = np.sum((X @ np.linalg.qr(spread.mT, mode="r").mT) ** 2, axis=2).T
+    own = np.sum((X @ np.transpose(np.linalg.qr(spread.mT, mode="r"), (0, 2, 1))) ** 2, axis=2).T
 
     def sd_against(shares: Array) -> Array:
         mean = (shares[:, :, None] * X[:, None]).reshape(len(X), -1) @ flat

@@ -52,15 +52,16 @@ def fit(
     # A far point sets the scale of its column, and yet has no say in the answer. Newton then
     # works with few digits, so it starts again in coordinates that suit the points that matter.
     for _ in range(3):
-        if separated or not isinstance(optimizer, Newton | IRLS) or not run.lacks_digits:
+        sizes, diverged = run.curvature.sizes, run.path.stop_reason == "diverged"
+        lopsided = sizes.size > 0 and sizes[0] < 1e-10 * sizes[-1]
+        if separated or diverged or not lopsided or not isinstance(optimizer, Newton | IRLS):
             break
         say = np.maximum(_say_of_each_point(run.scaled, run.v), 1e-40)
         better = whiten(objective.X, penalty, say)
         if better.Z.shape != basis.Z.shape:
             break
-        run = _run(
-            optimizer, objective, replace(better, Z=better.Z / np.sqrt(say)[:, None]), on_step
-        )
+        better = replace(better, Z=better.Z / np.sqrt(say)[:, None])
+        run = _run(optimizer, objective, better, on_step)
 
     v, to_user = run.v, run.scaled.basis.to_user
     terms = to_user
@@ -115,12 +116,6 @@ class _Run:
     scaled: Whitened
     v: Array  # the last weights, in the units of `scaled`
     curvature: Curvature
-
-    @property
-    def lacks_digits(self) -> bool:
-        sizes = self.curvature.sizes
-        lopsided = sizes.size > 0 and sizes[0] < 1e-10 * sizes[-1]
-        return bool(lopsided and self.path.stop_reason != "diverged")
 
 
 def _run(

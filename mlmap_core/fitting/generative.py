@@ -103,7 +103,7 @@ class GaussianDiscriminant(GenerativeClassifier):
             return
         self.covariances_ = gaussian_classes.class_covariances(X, Y)
         for k, label in enumerate(self.classes_.tolist()):
-            rows = np.count_nonzero(Y[:, k])
+            rows = int(np.count_nonzero(Y[:, k]))
             self._refuse_singular(self.covariances_[k], rows, 1, f"class {label!r}")
 
     def _class_scores(self, X: ArrayLike) -> Array:

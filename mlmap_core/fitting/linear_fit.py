@@ -16,14 +16,14 @@ from .whitening import ROUNDING, whiten
 class LinearFit:
     weights: Array  # (p,)
     spread: Array  # (p, r): the weights' covariance is spread @ spread.T; NaN if there is none
-    residual_sd: float  # the estimate of σ that `spread` rests on
-    freedom: float  # the degrees of freedom of that estimate; infinite if σ is taken as known
-    noise_sd: float  # the σ in force: 0 if it was to be estimated, and the fit is exact
     rss: float
     rank: int
     constant: tuple[int, ...] = ()  # columns of X, as in `whitening.Basis`
     collinear: tuple[int, ...] = ()  # for the lasso, those that can trade weight
     converged: bool = True
+    residual_sd: float = 1  # the estimate of σ that `spread` rests on
+    freedom: float = np.inf  # the degrees of freedom of that estimate, if σ is not taken as known
+    noise_sd: float = 1  # the σ in force: 0 if it was to be estimated, and the fit is exact
 
     @property
     def stderr(self) -> Array:
@@ -53,22 +53,17 @@ def fit_linear(
         )
 
     sd = noise_sd or fit_linear(X, y, counts=counts).noise_sd
-    if isinstance(prior, LaplacePrior):
-        result = _lasso(X, y, counts, _noticeable(sd) ** 2 / prior.scale, intercept)
-    else:
-        objective = linear.objective(X, y, prior, intercept=intercept)
-        penalty = _noticeable(sd) * objective.penalty
-        result = _least_squares(X, y, counts, penalty, objective.prior_mean)
-    return replace(result, spread=sd * result.spread, residual_sd=sd, noise_sd=sd)
-
-
-def _noticeable(noise_sd: float) -> float:
-    if noise_sd == 0:
+    if sd == 0:
         raise ValueError(
             "Least squares fits these data exactly, so the noise cannot be estimated and "
             "the prior cannot be weighed against it. Pass noise_sd."
         )
-    return noise_sd
+    if isinstance(prior, LaplacePrior):
+        result = _lasso(X, y, counts, sd**2 / prior.scale, intercept)
+    else:
+        objective = linear.objective(X, y, prior, intercept=intercept)
+        result = _least_squares(X, y, counts, sd * objective.penalty, objective.prior_mean)
+    return replace(result, spread=sd * result.spread, residual_sd=sd, noise_sd=sd)
 
 
 def _least_squares(
@@ -91,7 +86,7 @@ def _least_squares(
     spread = basis.to_user @ factor if len(v) else np.zeros((len(w), 1))
     spread[basis.undetermined] = np.nan
     rss = 0.0 if exact else rss
-    return LinearFit(w, spread, 1, np.inf, 1, rss, len(v), basis.constant, basis.collinear)
+    return LinearFit(w, spread, rss, len(v), basis.constant, basis.collinear)
 
 
 def _lasso(X: Array, y: Array, counts: Array | None, strength: float, intercept: bool) -> LinearFit:
@@ -99,7 +94,7 @@ def _lasso(X: Array, y: Array, counts: Array | None, strength: float, intercept:
     means = first * np.average(X[:, first:], axis=0, weights=counts)
     level = first * np.average(y, weights=counts)
     centred, targets = root[:, None] * (X[:, first:] - means), root * (y - level)
-    w, converged = coordinate_descent(centred, targets, strength, False, max_sweeps=1000)
+    w, converged = coordinate_descent(centred, targets, strength)
     residuals = targets - centred @ w
     # Weight can only be traded among the columns that pull as hard as the prior does.
     tied = np.flatnonzero(np.abs(residuals @ centred) >= strength * (1 - 1e-6))
@@ -107,9 +102,6 @@ def _lasso(X: Array, y: Array, counts: Array | None, strength: float, intercept:
     return LinearFit(
         weights=np.append(level - means @ w, w) if intercept else w,
         spread=np.full((X.shape[1], 1), np.nan),
-        residual_sd=1,
-        freedom=np.inf,
-        noise_sd=1,
         rss=float(residuals @ residuals),
         rank=first + int(np.count_nonzero(w)),
         collinear=tuple(first + int(tied[j]) for j in trading),

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, Rows
 from mlmap_core.models.softmax import scores, softmax
-from mlmap_core.numerics.blocks import row_blocks
+from mlmap_core.numerics.linear_algebra import row_blocks
 
 ROUNDING = 1e-14  # relative differences below this may be rounding alone
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlmap_core.numerics.large_counts import with_digits_restored
-from mlmap_core.numerics.quantiles import beta_with_tails
-from mlmap_core.numerics.special import log_gamma, xlogy
+from mlmap_core.numerics.special import beta_with_tails, log_gamma, with_digits_restored, xlogy
 
 from . import checks
 from .checks import Array, Seed

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlmap_core.numerics.large_counts import with_digits_restored
-from mlmap_core.numerics.special import log_gamma, xlogy
+from mlmap_core.numerics.special import log_gamma, with_digits_restored, xlogy
 
 from .checks import Array, finite, non_negative, positive
 

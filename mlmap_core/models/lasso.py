@@ -1,10 +1,10 @@
-"""The lasso: linear regression under a Laplace prior. Shapes are as in `linear`."""
+"""The lasso: linear regression under a Laplace prior."""
 
 import numpy as np
 
-from mlmap_core.numerics.solving import column_lengths, skip_zigzag
+from mlmap_core.numerics.linear_algebra import column_lengths, skip_zigzag
 
-from .checks import Array, non_negative
+from .checks import Array
 
 
 def soft_threshold(value: Array | float, threshold: Array | float) -> Array:
@@ -12,25 +12,14 @@ def soft_threshold(value: Array | float, threshold: Array | float) -> Array:
     return value - np.minimum(np.maximum(value, -threshold), threshold)
 
 
-def lasso(
-    X: Array, y: Array, strength: float, *, intercept: bool = True, max_sweeps: int = 1000
-) -> Array:
-    """The w that minimizes RSS/2 + λΣ|wⱼ|: MAP under LaplacePrior(b), with strength λ = σ²/b."""
-    non_negative("strength", strength)
-    return coordinate_descent(X, y, strength, intercept, max_sweeps)[0]
-
-
 def coordinate_descent(
-    X: Array, y: Array, strength: float, intercept: bool, max_sweeps: int
+    X: Array, y: Array, strength: float, max_sweeps: int = 1000
 ) -> tuple[Array, bool]:
-    """Minimize over one weight at a time. Returns the weights, and whether they converged."""
-    if intercept:  # The best line passes through the means, so centring removes the intercept.
-        means = X[:, 1:].mean(axis=0)
-        w, converged = coordinate_descent(
-            X[:, 1:] - means, y - y.mean(), strength, False, max_sweeps
-        )
-        return np.append(y.mean() - means @ w, w), converged
+    """The w that minimizes RSS/2 + λΣ|wⱼ|, found one weight at a time, and whether it converged.
 
+    It is the MAP under LaplacePrior(b), with strength λ = σ²/b. X has no column of ones: the best
+    line passes through the means, so centring X and y removes the intercept.
+    """
     lengths = column_lengths(X)
     X, thresholds = X / lengths, strength / lengths
     gram, overlap = X.T @ X, X.T @ y

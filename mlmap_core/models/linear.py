@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from mlmap_core.numerics.solving import column_lengths
+from mlmap_core.numerics.linear_algebra import column_lengths
 
 from .checks import Array, non_negative, positive
 from .gaussian import log_density
@@ -45,16 +45,9 @@ def objective(
 ) -> Objective:
     """J for these data. `intercept` says that X's first column is the ones, free of the prior."""
     positive("noise_sd", noise_sd)
-    return Objective(
-        X,
-        y,
-        partial(loss, noise_sd=noise_sd),
-        partial(gradient, noise_sd=noise_sd),
-        partial(hessian, noise_sd=noise_sd),
-        prior,
-        intercept,
-        working_data=partial(working_data, noise_sd=noise_sd),
-    )
+    J, slope, H = (partial(formula, noise_sd=noise_sd) for formula in (loss, gradient, hessian))
+    irls = partial(working_data, noise_sd=noise_sd)
+    return Objective(X, y, J, slope, H, prior, intercept, working_data=irls)
 
 
 def least_squares(X: Array, y: Array) -> Array:

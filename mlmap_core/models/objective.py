@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlmap_core.numerics.blocks import blocks
+from mlmap_core.numerics.linear_algebra import blocks
 
 from .checks import Array
 from .priors import GaussianPrior, check_prior

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlmap_core.numerics import stopping
-from mlmap_core.numerics.solving import solve_semidefinite
+from mlmap_core.numerics.linear_algebra import solve_semidefinite
 
 from .checks import Array, finite, positive, whole_number
 from .linear import least_squares

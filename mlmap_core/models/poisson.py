@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlmap_core.numerics.large_counts import gamma_log_density
+from mlmap_core.numerics.special import gamma_log_density
 
 from .checks import Array, Seed, equal_tails, finite, generator, non_negative, numeric, positive
 

@@ -10,7 +10,7 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
-from mlmap_core.models.lasso import lasso
+from mlmap_core.models.lasso import coordinate_descent
 from mlmap_core.models.linear import ridge
 from mlmap_course.shared.wording import fixed, significant
 
@@ -88,7 +88,7 @@ class PriorGeometry(Scene):
         mle, X = problem(p)
         if p.prior == "gaussian":
             return ridge(X, X @ mle, 1 / p.prior_scale**2, intercept=False)
-        return lasso(X, X @ mle, 1 / p.prior_scale, intercept=False)
+        return coordinate_descent(X, X @ mle, 1 / p.prior_scale)[0]
 
     def plot(self, p: Params, figure: Sheet) -> None:
         plane, paths = figure.panels(2.56, 3.9, top=0.36)

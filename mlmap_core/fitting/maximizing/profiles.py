@@ -10,7 +10,7 @@ from scipy.optimize import brentq
 from mlmap_core.models.checks import Array
 
 from .differences import moved
-from .search import Summit, bfgs, climb
+from .search import Summit, climb
 from .target import Target
 
 
@@ -38,21 +38,32 @@ class Profile:
     @np.errstate(all="ignore")
     def _best_at(self, value: float) -> Summit:
         x = self._start_at(value)
-        start = replace(self.top, x=x, height=self.target(x), parabola=None)
-        if not math.isfinite(start.height):
-            return start
         # Near the peak and away from the bounds, the peak's scales and rounding still hold.
-        gaps = np.abs(np.subtract.outer([value, self.centre], self.target.bounds(self.j)))
-        reach = min(4 * self.step, 5 + abs(self.centre))
-        near = abs(value - self.centre) < reach and (30 * gaps[0] >= gaps[1]).all()
-        if near and not self.others:
-            return start
-        if near and self.axes is not None:
-            trail, arrived = bfgs(self.target, start, self.axes, 3e-4)
-            if arrived:
-                return replace(start, x=trail.points[-1], height=trail.height)
+        near = abs(value - self.centre) < min(4 * self.step, 5 + abs(self.centre))
+        clear = all(30 * abs(value - b) >= abs(self.centre - b) for b in self.target.bounds(self.j))
+        if near and clear and (best := self._by_newton(x)):
+            return best
+        if not math.isfinite(height := self.target(x)):
+            return replace(self.top, x=x, height=height)
         best = climb(self.target, x, self.others, rounds=12)
         return replace(best, noise=max(best.noise, Summit.at(self.target, best.x, [self.j]).noise))
+
+    def _by_newton(self, x: Array) -> Summit | None:
+        """A few steps along the peak's own axes are much quicker than a search, if they arrive."""
+        if self.axes is None:
+            return None
+        h = max(1e-3, 10 * math.sqrt(self.top.noise))
+        for _ in range(6):
+            height = self.target(x)
+            ahead, behind = ([self.target(x + s * a) for a in self.axes.T] for s in (h, -h))
+            bend = 2 * height - np.add(ahead, behind)
+            if not (np.isfinite(bend) & (bend > 0)).all():
+                break
+            move = h * np.subtract(ahead, behind) / bend / 2
+            if move @ move < 1e-7 + self.top.noise:
+                return replace(self.top, x=x, height=height)
+            x = x + self.axes @ move
+        return None
 
     def _start_at(self, value: float) -> Array:
         """A point with this value: a possible point, if one can be found."""

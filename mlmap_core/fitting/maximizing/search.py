@@ -45,7 +45,7 @@ def climb(target: Target, x: Array, free: Sequence[int], rounds: int = 60) -> Su
     here, parabola = Summit.at(target, x, free), None
     for _ in range(rounds if free else 0):
         before, axes = here, parabola.spread if parabola else here.steps
-        here = _believed(target, here, free, bfgs(target, here, axes, 1e-6)[0])
+        here = _believed(target, here, free, _bfgs(target, here, axes))
         if here.height > 1e100:
             break
         if here.height - before.height > 1000 * noticeable(here.height):
@@ -98,8 +98,8 @@ def _believed(target: Target, start: Summit, free: Sequence[int], trail: Trail) 
     return best
 
 
-def bfgs(target: Target, start: Summit, axes: Array, slope: float) -> tuple[Trail, bool]:
-    """Climb along `axes` until the slope is this small. Says whether it got there.
+def _bfgs(target: Target, start: Summit, axes: Array) -> Trail:
+    """Climb along `axes` by the slopes.
 
     A bounded parameter moves on a log or log-odds scale, so that it cannot leave its bounds.
     That changes the route alone: the heights are the user's own, with no Jacobian.
@@ -130,9 +130,9 @@ def bfgs(target: Target, start: Summit, axes: Array, slope: float) -> tuple[Trai
     def slopes(t: Array) -> Array:
         return np.array([cost(t + nudge) - cost(t - nudge) for nudge in nudges]) / (2 * h)
 
-    options = {"gtol": max(slope, h**2 / 10)}
-    result = minimize(cost, np.zeros(len(nudges)), jac=slopes, method="BFGS", options=options)
-    return trail, result.success
+    options = {"gtol": max(1e-6, h**2 / 10)}
+    minimize(cost, np.zeros(len(nudges)), jac=slopes, method="BFGS", options=options)
+    return trail
 
 
 def _nelder_mead(target: Target, start: Summit, axes: Array) -> Trail:

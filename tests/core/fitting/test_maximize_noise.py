@@ -1,4 +1,4 @@
-"""`mm.maximize` believes no rise, cliff or crossing that is smaller than its function's rounding."""
+"""`mm.maximize` believes no rise, cliff or crossing smaller than its function's rounding."""
 
 import tomllib
 import warnings

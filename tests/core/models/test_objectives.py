@@ -6,7 +6,7 @@ from sklearn.linear_model import Lasso, Ridge
 
 from mlmap_core import GaussianPrior
 from mlmap_core.models import linear, logistic, softmax
-from mlmap_core.models.lasso import coordinate_descent, lasso, soft_threshold
+from mlmap_core.models.lasso import coordinate_descent, soft_threshold
 from mlmap_core.models.objective import with_ones
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -108,11 +108,18 @@ def test_ridge_and_lasso_agree_with_scikit_learn(n, d, strength):
 def test_lasso_is_quick_on_nearly_collinear_columns(strength):
     x = np.linspace(0, 1, 30)
     X, y = np.vander(x, 10, increasing=True), np.sin(6 * x)
-    w, converged = coordinate_descent(X, y, strength, True, max_sweeps=100)
-    pull = (X.T @ (y - X @ w))[1:]
+    X = X[:, 1:] - X[:, 1:].mean(axis=0)
+    w, converged = coordinate_descent(X, y, strength, max_sweeps=100)
+    pull = X.T @ (y - X @ w)
     assert converged
-    assert_allclose(pull[w[1:] != 0], strength * np.sign(w[1:][w[1:] != 0]), rtol=1e-4)
+    assert_allclose(pull[w != 0], strength * np.sign(w[w != 0]), rtol=1e-4)
     assert np.abs(pull).max() <= strength * (1 + 1e-4)
+
+
+def lasso(X, y, strength):
+    means = X[:, 1:].mean(axis=0)
+    w, _ = coordinate_descent(X[:, 1:] - means, y - y.mean(), strength)
+    return np.append(y.mean() - means @ w, w)
 
 
 def test_soft_threshold():

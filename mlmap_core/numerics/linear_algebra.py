@@ -1,4 +1,4 @@
-"""Linear systems that may be badly scaled, or singular."""
+"""Linear algebra on matrices that may be large, badly scaled, or singular."""
 
 import numpy as np
 
@@ -37,3 +37,14 @@ def skip_zigzag(w: Array, gram: Array, overlap: Array, thresholds: Array) -> Arr
             break
         w[on[first]] = 0
     return w
+
+
+def blocks(count: int, numbers_each: int) -> list[slice]:
+    """Slices that cover `count` items, of `numbers_each` numbers, and fit the CPU's cache."""
+    size = max(2**15 // max(numbers_each, 1), 1)
+    return [slice(first, first + size) for first in range(0, count, size)]
+
+
+def row_blocks(n: int) -> list[slice]:
+    """Slices over the rows of a design matrix: long enough to repay a matrix product's set-up."""
+    return [slice(first, first + 2048) for first in range(0, n, 2048)]
