@@ -8,6 +8,7 @@ import { hasTag } from "./tags.js";
 
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const ENDINGS = ["restarting", "autorestarting", "terminating", "dead"];
+const START_PATIENCE = 20_000; // ms, after which a kernel that does not answer is restarted anyway
 
 export class Recovery {
   /** @type {State} */
@@ -125,6 +126,9 @@ export class Recovery {
     if (!session.session?.kernel) {
       await session.changeKernel({ name: session.prevKernelName || session.kernelPreference.name });
     } else if (renew && !this.#restartedItself) {
+      // A restart in the middle of another can leave JupyterLab's connection deaf for good.
+      const patience = new Promise((resolve) => setTimeout(resolve, START_PATIENCE));
+      await Promise.race([session.session.kernel.requestKernelInfo().catch(() => {}), patience]);
       // Even after a restart from outside: this is what makes the page forget the old widgets.
       await session.restartKernel();
     }

@@ -39,9 +39,8 @@ def current_notebook() -> Notebook | None:
 
 def answers() -> list[Entry]:
     """One entry for each edition of each question that has been answered or voted on."""
-    notebook = current_notebook()
     unsaved = [entry for entries in unsaved_answers.values() for entry in entries]
-    return notebook.questions if notebook else unsaved
+    return getattr(current_notebook(), "questions", unsaved)
 
 
 def work(kind: str) -> dict[str, Entry]:

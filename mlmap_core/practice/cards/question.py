@@ -100,9 +100,8 @@ class QuestionWidget(CellWidget):
             "\n".join(f"- **{letter}.** {to_markdown(text)}" for letter, text in self._lettered),
             "*Run this cell to give your answer and see why.*",
         ]
-        text = "\n\n".join(filter(None, paragraphs))
-        data = {"text/markdown": text, MARKER_MIMETYPE: {"question": self._identity}}
-        return data, {}, repr(self)
+        data = {"text/markdown": "\n\n".join(filter(None, paragraphs))}
+        return {**data, MARKER_MIMETYPE: {"question": self._identity}}, {}, repr(self)
 
     def __repr__(self) -> str:
         return "\n".join([self.question.prompt, *(f"  {x}. {text}" for x, text in self._lettered)])

@@ -81,9 +81,8 @@ def _space_as_tex_does(row: Element) -> None:
         is_sign = node.text in ("−", "+", "±") and (
             before is None or before.text in _OPENS_A_TERM or _is_function(before)
         )
-        if node.tag == "mo" and (is_sign or node.text in ("/", "|", "‖", "∇", "∂", "∞", "⊤")):
-            node.attrib |= {"lspace": "0", "rspace": "0"}
-        if node.tag == "mo" and len(row) == 1:  # as in 1{,}000
+        is_tight = node.text in ("/", "|", "‖", "∇", "∂", "∞", "⊤") or len(row) == 1  # 1{,}000
+        if node.tag == "mo" and (is_sign or is_tight):
             node.attrib |= {"lspace": "0", "rspace": "0"}
         if before is None:
             continue

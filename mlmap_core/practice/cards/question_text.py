@@ -12,14 +12,19 @@ _SPANS = re.compile(r"`(?P<code>[^`]+)`|\$(?P<math>[^\s$](?:[^$]*[^\s$])?)\$(?!\
 _Format = Callable[[str], str]
 
 
-def to_html(text: str) -> str:
+def to_html(text: str, formula: _Format = to_mathml) -> str:
     """With formulas as MathML, which a browser draws unaided."""
-    return _html(text, to_mathml)
+    return _convert(
+        text,
+        words=literal_html,
+        code=lambda code: f"<code>{html.escape(code)}</code>",
+        math=lambda math: f'<span class="mlmap-math">{formula(math)}</span>',
+    )
 
 
 def to_output_html(text: str) -> str:
     """The same for a cell's output, which is saved and may be opened again untrusted."""
-    return _html(text, _mathml_or_tex)
+    return to_html(text, _mathml_or_tex)
 
 
 def _mathml_or_tex(math: str) -> str:
@@ -28,15 +33,6 @@ def _mathml_or_tex(math: str) -> str:
     return (
         f'<span style="display: none; display: contents">{to_mathml(math)}</span>'
         rf"<template>\({html.escape(math)}\)</template>"
-    )
-
-
-def _html(text: str, formula: _Format) -> str:
-    return _convert(
-        text,
-        words=literal_html,
-        code=lambda code: f"<code>{html.escape(code)}</code>",
-        math=lambda math: f'<span class="mlmap-math">{formula(math)}</span>',
     )
 
 
