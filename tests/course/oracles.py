@@ -16,6 +16,15 @@ def total(per_point):
     )
 
 
+def summed(per_point):
+    """The sum over the points, left as it stands."""
+    return sympy.Symbol(f"sum({per_point})")
+
+
+def sigmoid(z):
+    return 1 / (1 + sympy.exp(-z))
+
+
 def log_bell(value, mean, variance):
     return -sympy.log(2 * sympy.pi * variance) / 2 - (value - mean) ** 2 / (2 * variance)
 
@@ -36,9 +45,9 @@ def assert_lines(derivation, *lines):
             assert mark.status == "right", (position, line, mark.message)
 
 
-def assert_answers(drill, work_out, seeds=300):
+def assert_answers(drill, work_out, seeds=300, tolerance=1e-4):
     """`work_out` takes a problem's given numbers, and returns the answer to each blank."""
     for seed in range(seeds):
         problem = drill.pose(seed)
         answers = [blank.answer for blank in problem.steps]
-        assert answers == pytest.approx(work_out(**problem.given), abs=1e-4), problem.given
+        assert answers == pytest.approx(work_out(**problem.given), abs=tolerance), problem.given

@@ -7,33 +7,46 @@ from scipy.special import expit
 from sympy import exp, log, symbols
 from sympy.stats import Normal, density
 
-from tests.course.worked_afresh import assert_drill, assert_keys, sigmoid
+from mlmap_core.practice import Derivation, Drill
+from mlmap_core.practice.catalog import find
+from tests.course.oracles import assert_answers, assert_lines, sigmoid, summed
 
-w, m, b, n, x_i, y_i, ybar = symbols("w m b n x_i y_i ybar", real=True)
+eta, w, m, b, n, x_i, y_i, ybar = symbols("eta w m b n x_i y_i ybar", real=True)
 tau = symbols("tau", positive=True)
 ONE_POINT = -y_i * log(sigmoid(w * x_i)) - (1 - y_i) * log(1 - sigmoid(w * x_i))
 
 
 def test_the_gradient_with_a_prior():
     prior = -log(density(Normal("w", m, tau))(w))
-    slope = f"sum({ONE_POINT.diff(w).simplify()}) + {prior.diff(w)}"
-    assert_keys("gradient_with_prior", prior, slope, f"w - eta*({slope})/n")
+    slope = summed(ONE_POINT.diff(w).simplify()) + prior.diff(w)
+    assert_lines(find(Derivation, "gradient_with_prior"), prior, slope, w - eta * slope / n)
 
 
 def test_the_curvature():
     curvature = ONE_POINT.diff(w, 2).simplify()
     assert curvature.is_nonnegative
-    assert_keys("logistic_curvature", f"sum({curvature})", "B")
+    assert_lines(find(Derivation, "logistic_curvature"), summed(curvature), "It is never negative")
 
 
 def test_newton_for_counts():
     J = -n * log(exp(b) ** ybar * exp(-exp(b)))
-    assert_keys("newton_for_counts", J, J.diff(b), J.diff(b, 2), b - J.diff(b) / J.diff(b, 2))
+    assert_lines(
+        find(Derivation, "newton_for_counts"),
+        J,
+        J.diff(b),
+        J.diff(b, 2),
+        b - J.diff(b) / J.diff(b, 2),
+    )
 
 
 def test_newton_for_all_heads():
     J = -log(sigmoid(b) ** n)
-    assert_keys("newton_for_all_heads", J, J.diff(b), (b - J.diff(b) / J.diff(b, 2)).simplify())
+    assert_lines(
+        find(Derivation, "newton_for_all_heads"),
+        J,
+        J.diff(b),
+        (b - J.diff(b) / J.diff(b, 2)).simplify(),
+    )
 
 
 def loss(weights, X, y):
@@ -45,14 +58,14 @@ def test_the_drill_on_descent():
         (slope,) = approx_fprime([w], loss, 1e-7, np.c_[x], y)
         return slope, w - eta * slope / len(x)
 
-    assert_drill("descent_by_hand", work)
+    assert_answers(find(Drill, "descent_by_hand"), work, tolerance=0.01)
 
 
 def test_the_drill_on_sgd():
     def work(b, w, x, y, eta):
         return expit(b + w * x), *([b, w] - eta * approx_fprime([b, w], loss, 1e-7, [[1, x]], [y]))
 
-    assert_drill("sgd_by_hand", work)
+    assert_answers(find(Drill, "sgd_by_hand"), work)
 
 
 def test_the_drill_on_newton():
@@ -61,4 +74,4 @@ def test_the_drill_on_newton():
         slope, curvature = (high - low) / 2e-3, (high - 2 * here + low) / 1e-6
         return slope, curvature, b - slope / curvature
 
-    assert_drill("newton_by_hand", work)
+    assert_answers(find(Drill, "newton_by_hand"), work, tolerance=0.005)

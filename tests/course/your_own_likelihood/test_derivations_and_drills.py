@@ -6,8 +6,9 @@ from scipy import optimize, stats
 from statsmodels.tools.eval_measures import aic
 from sympy import Symbol, exp, expand_log, log, solve, symbols
 
-from mlmap_core.practice import Derivation, catalog
-from tests.course.worked_afresh import assert_drill, assert_keys
+from mlmap_core.practice import Derivation, Drill
+from mlmap_core.practice.catalog import find
+from tests.course.oracles import assert_answers, assert_lines, summed
 
 b, w, x_i = symbols("b w x_i", real=True)
 mu, a, s, y, n, theta, y_i, t_i = symbols("mu a s y n theta y_i t_i", positive=True)
@@ -15,7 +16,7 @@ mu, a, s, y, n, theta, y_i, t_i = symbols("mu a s y n theta y_i t_i", positive=T
 
 def keys_at_cases(name, position):
     """Each sample that the marker draws, with the value that the step's key has there."""
-    target = catalog.find(Derivation, name).target(position)
+    target = find(Derivation, name).target(position)
     for cases in target.cases:
         samples = cases.drawn["y_i"].reshape(16, -1)
         yield from zip(samples[:3], cases.values(target.answer).ravel(), strict=False)
@@ -24,24 +25,29 @@ def keys_at_cases(name, position):
 def test_the_gradient_of_a_poisson_regression():
     mean = t_i * exp(b + w * x_i)
     term = expand_log(log(mean**y_i * exp(-mean)))
-    lines = (f"sum({each})" for each in (term, term.diff(b), term.diff(w)))
-    assert_keys("poisson_regression_gradient", *lines)
+    lines = (summed(each) for each in (term, term.diff(b), term.diff(w)))
+    assert_lines(find(Derivation, "poisson_regression_gradient"), *lines)
 
 
 def test_censored_lifetimes():
     lasting, d_i = exp(-y_i / mu), Symbol("d_i")
     term = expand_log(d_i * log(-lasting.diff(y_i)) + (1 - d_i) * log(lasting)).expand()
     total = term.subs({d_i: Symbol("sum(d_i)"), y_i: Symbol("sum(y_i)")})  # it is linear in both
-    assert_keys("censored_mle", f"sum({term})", *solve(total.diff(mu), mu))
+    assert_lines(find(Derivation, "censored_mle"), summed(term), *solve(total.diff(mu), mu))
 
 
 def test_the_weibull():
     density = -exp(-((y / s) ** a)).diff(y)
-    assert_keys("weibull_terms", density, expand_log(log(density)))
+    assert_lines(find(Derivation, "weibull_terms"), density, expand_log(log(density)))
 
 
 def test_the_uniform():
-    assert_keys("uniform_mle", log((1 / theta) ** n), "C", "max(y_i)")
+    assert_lines(
+        find(Derivation, "uniform_mle"),
+        log((1 / theta) ** n),
+        "The MLE is the least",
+        Symbol("max(y_i)"),
+    )
     grid = np.linspace(0.5, 10, 9501)
     for sample, key in keys_at_cases("uniform_mle", 2):
         heights = stats.uniform.logpdf(sample[:, None], 0, grid).sum(axis=0)
@@ -52,7 +58,9 @@ def test_the_pareto():
     term = expand_log(log(a * theta**a / y_i ** (a + 1)))
     slope = term.diff(a)
     (shape,) = solve(slope.subs(log(y_i), Symbol("mean(log(y_i))")), a)
-    assert_keys("pareto_mle", f"sum({term})", "min(y_i)", f"sum({slope})", shape)
+    assert_lines(
+        find(Derivation, "pareto_mle"), summed(term), Symbol("min(y_i)"), summed(slope), shape
+    )
     for position, parameter in [(1, 2), (3, 0)]:
         for sample, key in keys_at_cases("pareto_mle", position):
             if np.ptp(sample):
@@ -65,7 +73,7 @@ def test_the_drill_on_aic():
         assert criteria[0] != criteria[1]
         return *criteria, "AB"[np.argmin(criteria)]
 
-    assert_drill("aic_by_hand", work)
+    assert_answers(find(Drill, "aic_by_hand"), work)
 
 
 def test_the_drill_on_invariance():
@@ -92,4 +100,4 @@ def test_the_drill_on_invariance():
 
         return peak(lambda o: ell(o / (1 + o)), 50), peak(lambda p: ell(p ** (1 / run)), 1)
 
-    assert_drill("mle_of_a_function", work)
+    assert_answers(find(Drill, "mle_of_a_function"), work, tolerance=1e-3)

@@ -7,6 +7,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize, special, stats
 
+import mlmap_core as mm
 from mlmap_course.your_own_likelihood import practice as content
 from tools.lessons import source_of
 
@@ -39,6 +40,16 @@ def test_the_horse_kicks(page):
         f"MAP: {optimize.fminbound(lambda mu: 5 * mu - stats.gamma.logpdf(mu, 2), 0, 1):.4f}"
         in page.printed
     )
+
+
+def test_what_maximize_is_said_to_do_without_a_smooth_peak(page):
+    with pytest.raises(ValueError, match="as 'w' grows"):
+        mm.maximize(lambda w: 2 * special.log_expit(w), {"w": 0})
+    with pytest.warns(mm.MaximumWarning, match="bound"):
+        mm.maximize(lambda mu: -5 * mu, {"mu": 1}, {"mu": (0, None)})
+    with pytest.warns(mm.MaximumWarning, match="equally well"):
+        mm.maximize(lambda a, b: -((a + b) ** 2), {"a": 1, "b": 1})
+    assert "stops with an error that names the parameter" in page.prose
 
 
 def test_the_interval_under_a_prior(page):
