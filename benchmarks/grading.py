@@ -55,7 +55,8 @@ def main() -> None:
         statuses = {}
         for number in range(options.students):
             notebook, statuses[f"student{number}"] = submission(assignment, number)
-            hand_in(notebook, export / f"student{number}_{1000 + number}_{5000 + number}_{source.stem}.ipynb")
+            as_canvas_names_it = f"student{number}_{1000 + number}_{5000 + number}_{source.stem}"
+            hand_in(notebook, export / f"{as_canvas_names_it}.ipynb")
         command = [sys.executable, "-m", "mlmap_cli.homework", "grade", source.stem, str(export)]
         command += ["--course", str(assignment.root), "--jobs", options.jobs]
         rows = []

@@ -122,8 +122,7 @@ def _typeset(asked: dict[str, Any], typed: str) -> str:
     read = replies.reply({"type": "read", "typed": typed, "step": asked}) if "left" in asked else {}
     if "formula" not in read:
         return as_typed
-    sign = r"\propto" if asked["proportional"] else "="
-    return f"${asked['left']} {sign}$ {read['formula']['markdown']}, typed as {as_typed}"
+    return f"{asked['label']} {read['formula']['markdown']}, typed as {as_typed}"
 
 
 def findings(

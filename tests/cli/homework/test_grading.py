@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from threading import Thread
 
 import pytest
 from nbgrader.utils import is_solution
@@ -271,6 +272,8 @@ def test_ctrl_c_lets_a_notebook_finish_and_stops_quietly(tmp_path):
         # In a background job, as under CI, the signal starts out ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
+        # If the command ends before the cell has run, the test must fail and not wait for ever.
+        Thread(target=lambda: [process.wait(), os.open(pipe, os.O_NONBLOCK)], daemon=True).start()
         with pipe.open("w"):  # which returns when the student's cell is running
             os.killpg(process.pid, signal.SIGINT)
             assert process.stderr.readline() == "Finishing the notebooks that are under way.\n"

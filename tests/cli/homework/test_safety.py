@@ -154,7 +154,7 @@ for i in range(8):
     p = grid_posterior(grid, positive[i], negative[i], size, prior_alpha, prior_beta)
     danger.append(p[grid > 0.03].sum())
 """
-OWN_PROSE = """I would send the trucks to those two districts first, since both of them have a lot of
+OWN_PROSE = """I would send the trucks to those two districts first, since both have a lot of
 pools and most of these came back positive, while the small district needs many more traps."""
 
 
