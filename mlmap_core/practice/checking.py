@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from IPython.display import display
 
-from mlmap_core.practice import catalog, progress, values
-from mlmap_core.practice.diagnosis import Trial, Verdict, argument_names, diagnose
+from mlmap_core.practice import catalog, progress, shortcuts, values
+from mlmap_core.practice.containment import kernel_guard
+from mlmap_core.practice.diagnosis import Verdict, diagnose, evidence
 from mlmap_core.practice.exercises import Exercise, Function
 from mlmap_core.practice.notes import Listing, Note, table
 
@@ -33,7 +34,7 @@ def require(function: Function, exercise: Exercise | str | None = None) -> None:
         )
     if not isinstance(exercise, Exercise):
         exercise = catalog.find(Exercise, exercise or _name_of(function))
-    note = _verdict_note(exercise, diagnose(exercise, function))
+    note = _verdict_note(exercise, _diagnose(exercise, function))
     if note.tone != "solved":
         raise AssertionError("\n".join([note.title, *repr(note).splitlines()[1:]]))
 
@@ -63,12 +64,17 @@ def _respond(function: Function, write: Callable[[Exercise], Note]) -> None:
 
 
 def _check(exercise: Exercise, function: Function) -> Note:
-    verdict = diagnose(exercise, function)
+    verdict = _diagnose(exercise, function)
     progress.note_check(exercise, function, verdict.status)
     note = _verdict_note(exercise, verdict)
     if verdict.status != "solved" and exercise.hints:
         note.blocks.append(f"For a hint, run `practice.hint({exercise.name})`.")
     return note
+
+
+def _diagnose(exercise: Exercise, function: Function) -> Verdict:
+    shortcuts.require_known(exercise.forbidden, may_import=True)
+    return diagnose(exercise, function, kernel_guard)
 
 
 def _name_of(function: Function) -> str:
@@ -78,35 +84,9 @@ def _name_of(function: Function) -> str:
 def _verdict_note(exercise: Exercise, verdict: Verdict) -> Note:
     state = {"solved": "solved", "not yet": "not right yet", "not started": "not started yet"}
     blocks = [verdict.message]
-    if verdict.failure is not None:
-        blocks += _evidence(exercise, verdict.failure)
+    if verdict.failure and (rows := evidence(exercise, verdict.failure)):
+        blocks.append(table(rows))
     return Note(verdict.status, f"`{exercise.name}` is {state[verdict.status]}.", blocks)
-
-
-def _evidence(exercise: Exercise, failure: Trial) -> list[str]:
-    expected, actual = failure.expected, failure.actual
-    names = argument_names(exercise, failure.case)
-    rows = [(name, values.show(value, 12)) for name, value in zip(names, failure.case, strict=True)]
-    # More digits only where five would hide the difference.
-    looks_right = values.show(actual.value) == values.show(expected.value)
-    digits = 10 if looks_right and actual.changed_argument is None else 5
-    if expected.error is not None:
-        rows.append(("expected", expected.error.kind.__name__))
-    elif exercise.accept is None:  # otherwise the reference is one answer of many, and a spoiler
-        rows.append(("expected", values.show(expected.value, digits)))
-    if actual.error is None:
-        rows.append(("returned", values.show(actual.value, digits)))
-    else:
-        error = actual.error
-        if not actual.timed_out:
-            rows.append(("raised", f"{error.kind.__name__}: {error.message}".removesuffix(": ")))
-        if error.line_number:
-            label = "stopped at line" if actual.timed_out else "at line"
-            rows.append((f"{label} {error.line_number}", error.line))
-    if actual.printed.strip():
-        lines = [line[:200] for line in actual.printed.strip().splitlines()]
-        rows.append(("printed", "\n".join(lines if len(lines) <= 8 else [*lines[:7], "..."])))
-    return [table(rows)] if rows else []
 
 
 def _hint(exercise: Exercise) -> Note:

@@ -6,31 +6,35 @@ So only what the calling thread does is held back.
 
 import contextlib
 import functools
+import math
 import sys
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, TextIO
 
 from IPython.core.getipython import get_ipython
 
-KEPT_CHARACTERS = 2000
-
-
-@dataclass
-class Printed:
-    text: str = ""
-
+from mlmap_core.practice.outcome import Guard, Printed, Work
+from mlmap_core.practice.time_limit import TimeLimit
 
 _printed_by_thread: dict[int, Printed] = {}
 _diversions = contextlib.ExitStack()  # in place for as long as any thread is contained
 _lock = threading.Lock()
 
 
+def kernel_guard(seconds: float) -> Guard:
+    limit = TimeLimit(seconds)
+
+    def guard(work: Work, printed: Printed) -> Any:
+        with _contained(printed):
+            return limit.call(work) if seconds < math.inf else work()
+
+    return guard
+
+
 @contextlib.contextmanager
-def contained() -> Iterator[Printed]:
-    """Yields the start of what the block prints."""
-    thread, printed = threading.get_ident(), Printed()
+def _contained(printed: Printed) -> Iterator[None]:
+    thread = threading.get_ident()
     with _lock:
         if not _printed_by_thread:
             _divert()
@@ -38,7 +42,7 @@ def contained() -> Iterator[Printed]:
         _printed_by_thread[thread] = printed
     try:
         with _no_displays():
-            yield printed
+            yield
     finally:
         with _lock:
             if outer is None:
@@ -80,11 +84,7 @@ class _Router:
         self._stream = stream
 
     def write(self, text: str) -> int:
-        printed = _printed_by_thread.get(threading.get_ident())
-        if printed is None:
-            return self._stream.write(text)
-        printed.text += text[: KEPT_CHARACTERS - len(printed.text)]
-        return len(text)
+        return _printed_by_thread.get(threading.get_ident(), self._stream).write(text)
 
     def flush(self) -> None:
         if not _is_contained():

@@ -1,29 +1,21 @@
-"""Deciding whether a function solves an exercise and, if it does not, why."""
+"""Deciding whether a function solves an exercise and, if it does not, why.
+
+This needs NumPy alone, so that the kernel, the grader and a web page all run the same code.
+"""
 
 import dis
 import inspect
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
 from mlmap_core.practice import shortcuts, values
 from mlmap_core.practice.exercises import Exercise, Function
-from mlmap_core.practice.outcome import Outcome, run
-from mlmap_core.practice.time_limit import TimeLimit
+from mlmap_core.practice.explanations import OVERFLOW, explain
+from mlmap_core.practice.outcome import Guard, Guards, Outcome, Trial, attempt, run, untimed
 
 Status = Literal["solved", "not yet", "not started"]
-
-
-@dataclass
-class Trial:
-    """One case, with what the reference and the student's function made of it."""
-
-    case: tuple[Any, ...]
-    expected: Outcome
-    actual: Outcome
-    passed: bool = False
-    objection: str | None = None  # from the exercise's own acceptance test
+SECONDS_TO_EXPLAIN = 20
 
 
 @dataclass
@@ -33,10 +25,11 @@ class Verdict:
     failure: Trial | None = None  # the case to show
 
 
-def diagnose(exercise: Exercise, function: Function) -> Verdict:
-    limit, trials = TimeLimit(exercise.time_limit), []
+def diagnose(exercise: Exercise, function: Function, guards: Guards = untimed) -> Verdict:
+    """`guards(seconds)` gives the guard under which code runs. By default nothing stops a loop."""
+    hers, ours, trials = guards(exercise.time_limit), guards(math.inf), []
     for case in exercise.cases:
-        trials.append(_try(exercise, function, case, limit))
+        trials.append(_try(exercise, function, case, hers, ours))
         if trials[-1].actual.timed_out:
             message = (
                 f"It did not finish within the time limit of {exercise.time_limit:g} s, and was "
@@ -49,42 +42,36 @@ def diagnose(exercise: Exercise, function: Function) -> Verdict:
             "to see how it works, so write that step yourself."
         )
         return Verdict("not yet", message)
-    if all(trial.passed for trial in trials):
+    failure = next((trial for trial in trials if not trial.passed), None)
+    if failure is None:
         overflowed = [trial for trial in trials if trial.actual.overflowed]
         if overflowed and not exercise.allow_overflow:
-            message = (
-                "The results are right, but only by luck: a number overflows on the way. "
-                "`np.exp` gives `inf` for anything above 710."
-            )
-            return Verdict("not yet", message, overflowed[0])
+            message = "The results are right, but only by luck: a number overflows on the way."
+            return Verdict("not yet", f"{message} {OVERFLOW}", overflowed[0])
         return Verdict("solved", _praise(trials))
     if all(_is_blank(function, trial.actual) for trial in trials):
         message = f"Put your code in place of `...` and run the cell again. {exercise.ban}"
         return Verdict("not started", message.strip())
-    failure = next(trial for trial in trials if not trial.passed)
     if not _takes(function, failure.case):
         parameters = ", ".join(inspect.signature(exercise.solution).parameters)
         return Verdict("not yet", f"The first line should be `def {exercise.name}({parameters}):`.")
-    message = (
-        _known_mistake(exercise, trials, failure)
-        or _fault(exercise, failure)
-        or failure.objection
-        or _pattern(exercise, trials)
-        or _tally(trials)
-    )
-    return Verdict("not yet", message, failure)
+    guard = guards(SECONDS_TO_EXPLAIN)  # Explaining runs her code again.
+    explained = attempt(lambda: explain(exercise, function, trials, failure), function, guard)
+    return Verdict("not yet", explained.value or "It fails this case.", failure)
 
 
-def _try(exercise: Exercise, function: Function, case: tuple[Any, ...], limit: TimeLimit) -> Trial:
-    trial = Trial(case, run(exercise.solution, case), run(function, case, limit))
-    expected, actual = trial.expected, trial.actual
+def _try(
+    exercise: Exercise, function: Function, case: tuple[Any, ...], hers: Guard, ours: Guard
+) -> Trial:
+    expected, actual = run(exercise.solution, case, ours), run(function, case, hers)
+    trial = Trial(case, expected, actual)
     if expected.error is not None:
         trial.passed = bool(actual.error and issubclass(actual.error.kind, expected.error.kind))
-    elif exercise.accept is None:
+    elif (accept := exercise.accept) is None:
         trial.passed = actual.agrees_with(expected, exercise.tolerance)
     elif actual.value is not None and actual.is_finite and actual.changed_argument is None:
         # An acceptance test may assume a sensible result, so its own failure is a refusal.
-        judgement = run(lambda *case: exercise.accept(actual.value, *case), case)  # type: ignore[misc]
+        judgement = run(lambda *case: accept(actual.value, *case), case, ours)
         trial.passed = judgement.error is None and judgement.value is None
         trial.objection = judgement.value
     return trial
@@ -122,111 +109,28 @@ def _takes(function: Function, case: tuple[Any, ...]) -> bool:
     return True
 
 
-def _known_mistake(exercise: Exercise, trials: list[Trial], failure: Trial) -> str | None:
-    """The message of the known mistake that behaves most like the student's function.
-
-    They must fail alike on the case shown. They may differ where either breaks down, so that a
-    flipped sign is still recognized in a function that also mishandles the edges.
-    """
-    best_message, best_score = None, 0
-    for mistake, message in exercise.mistakes.items():
-        score = 0
-        for trial in trials:
-            outcome = run(mistake, trial.case)
-            if trial.actual.agrees_with(outcome, exercise.tolerance):
-                score += 1
-            elif trial is failure or (trial.actual.is_finite and outcome.is_finite):
-                break
-        else:
-            if score > best_score:
-                best_message, best_score = message, score
-    return best_message
-
-
-def _fault(exercise: Exercise, failure: Trial) -> str | None:
-    """What is wrong with the failing case, where that is more than a wrong number."""
+def evidence(exercise: Exercise, failure: Trial) -> list[tuple[str, str]]:
+    """The failing case as labels and values, to show under the message."""
     expected, actual = failure.expected, failure.actual
+    names = exercise.argument_names(failure.case)
+    rows = [(name, values.show(value, 12)) for name, value in zip(names, failure.case, strict=True)]
+    # More digits only where five would hide the difference.
+    looks_right = values.show(actual.value) == values.show(expected.value)
+    digits = 10 if looks_right and actual.changed_argument is None else 5
     if expected.error is not None:
-        name = expected.error.kind.__name__
-        return f"This input has no answer, so the function should raise `{name}`."
-    if actual.error is not None and actual.error.kind is SystemExit:
-        return "It calls `exit`, which is for ending Python itself. Use `return` to end a function."
-    if actual.error is not None:
-        return "It stops with an error."
-    if actual.value is None:
-        return "It returns `None`. Is a `return` missing?"
-    if actual.changed_argument is not None:
-        name = argument_names(exercise, failure.case)[actual.changed_argument]
-        return (
-            f"It changes its argument `{name}`, which the caller still needs. Operators such as "
-            "`-=` alter an array in place: make a new array instead."
-        )
-    wanted, got = values.shape(expected.value), values.shape(actual.value)
-    if wanted != got and failure.objection is None:
-        message = (
-            f"It returns {values.describe(actual.value)}, and should return "
-            f"{values.describe(expected.value)}."
-        )
-        return message + _shape_advice(expected.value, actual.value)
-    broke_down = ~np.isfinite(values.flatten(actual.value))
-    if wanted == got and (broke_down & np.isfinite(values.flatten(expected.value))).any():
-        if actual.overflowed:
-            return "A number overflows on the way. `np.exp` gives `inf` for anything above 710."
-        if not np.isnan(values.flatten(actual.value)).any():
-            return "The result is infinite. Look for a logarithm of 0 or a division by 0."
-    if np.isnan(values.flatten(actual.value)).any():
-        return "The result has a `nan`, which comes of `0 / 0`, `0 * inf` or `inf - inf`."
-    return None
-
-
-def _shape_advice(expected: Any, actual: Any) -> str:
-    wanted, got = values.as_numbers(expected), values.as_numbers(actual)
-    if wanted is None or got is None or isinstance(expected, tuple):
-        return ""
-    if wanted.shape == got.shape[::-1]:
-        return " Is it transposed?"
-    if wanted.squeeze().shape == got.squeeze().shape:
-        return " Only an axis of length 1 differs."
-    if wanted.ndim == 0:
-        return " Is a sum missing?"
-    return " Check the `axis` of each sum, and the order of each product."
-
-
-def _pattern(exercise: Exercise, trials: list[Trial]) -> str | None:
-    """A slip that explains all the numbers at once: a sign, a factor or an added constant."""
-    pairs = [
-        (values.flatten(trial.actual.value), values.flatten(trial.expected.value))
-        for trial in trials
-        if trial.actual.is_finite
-        and trial.expected.is_finite
-        and values.shape(trial.actual.value) == values.shape(trial.expected.value)
-    ]
-    if exercise.accept is not None or len(pairs) < 2:
-        return None
-    got, wanted = (np.concatenate(side) for side in zip(*pairs, strict=True))
-    if np.unique(wanted[wanted != 0]).size < 2 or values.same(got, wanted, exercise.tolerance):
-        return None
-    largest, smallest = np.abs(wanted).argmax(), np.abs(wanted).argmin()
-    with np.errstate(all="ignore"):
-        factor, offset = got[largest] / wanted[largest], got[smallest] - wanted[smallest]
-        if values.same(got, -wanted, exercise.tolerance):
-            return "The sign is flipped: every result is minus what it should be."
-        if values.same(got, wanted, 1e-3):
-            return "It is very close. Does it round, or add a small constant somewhere?"
-        if factor != 0 and values.same(got, factor * wanted, exercise.tolerance):
-            return f"Every result is {factor:.4g} times what it should be."
-        if values.same(got, wanted + offset, exercise.tolerance):
-            return f"Every result is too {'large' if offset > 0 else 'small'} by {abs(offset):.4g}."
-    return None
-
-
-def _tally(trials: list[Trial]) -> str:
-    passed = sum(trial.passed for trial in trials)
-    if passed == 0:
-        return "Try this case by hand, and compare each step with your code."
-    return f"It passes {passed} of the {len(trials)} cases. What is different about this one?"
-
-
-def argument_names(exercise: Exercise, case: tuple[Any, ...]) -> list[str]:
-    names = list(inspect.signature(exercise.solution).parameters)
-    return [names[i] if i < len(names) else f"argument {i + 1}" for i in range(len(case))]
+        rows.append(("expected", expected.error.kind.__name__))
+    elif exercise.accept is None:  # otherwise the reference is one answer of many, and a spoiler
+        rows.append(("expected", values.show(expected.value, digits)))
+    if actual.error is None:
+        rows.append(("returned", values.show(actual.value, digits)))
+    else:
+        error = actual.error
+        if not actual.timed_out:
+            rows.append(("raised", f"{error.kind.__name__}: {error.message}".removesuffix(": ")))
+        if error.line_number:
+            label = "stopped at line" if actual.timed_out else "at line"
+            rows.append((f"{label} {error.line_number}", error.line))
+    if actual.printed.strip():
+        lines = [line[:200] for line in actual.printed.strip().splitlines()]
+        rows.append(("printed", "\n".join(lines if len(lines) <= 8 else [*lines[:7], "..."])))
+    return rows

@@ -1,9 +1,12 @@
 """What an author writes to set an exercise."""
 
-import importlib.util
+import inspect
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from mlmap_core.practice.shortcuts import require_known
 
 Function = Callable[..., Any]
 
@@ -50,13 +53,8 @@ class Exercise:
             raise ValueError(f"The hints of exercise {self.name!r} go in a list.")
         if isinstance(self.forbidden, str):
             raise ValueError(f"The forbidden names of exercise {self.name!r} go in a list.")
-        for name in self.forbidden:
-            package = name.partition(".")[0] if isinstance(name, str) else ""
-            if not package or importlib.util.find_spec(package) is None:
-                raise ValueError(
-                    f"Exercise {self.name!r} forbids {name!r}, which is in no installed package. "
-                    'Give the full name in quotes, such as "numpy.mean" or "mlmap_core.softmax".'
-                )
+        if sys.platform != "emscripten":  # A web page has few packages, and needs no others.
+            require_known(self.forbidden, may_import=False)
         if not self.time_limit > 0:
             raise ValueError(f"The time limit of exercise {self.name!r} must be above 0 seconds.")
 
@@ -70,3 +68,7 @@ class Exercise:
         names = [f"`{name.replace('mlmap_core.', 'mm.')}`" for name in self.forbidden]
         listed = " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         return f"Write it without {listed}." if names else ""
+
+    def argument_names(self, case: tuple[Any, ...]) -> list[str]:
+        names = list(inspect.signature(self.solution).parameters)
+        return [names[i] if i < len(names) else f"argument {i + 1}" for i in range(len(case))]

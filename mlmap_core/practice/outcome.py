@@ -1,7 +1,9 @@
 """Running a student's function, so that nothing it does reaches the notebook."""
 
+import contextlib
 import copy
 import inspect
+import io
 import linecache
 import traceback
 import warnings
@@ -12,9 +14,34 @@ from typing import Any
 import numpy as np
 
 from mlmap_core.practice import values
-from mlmap_core.practice.containment import contained
 from mlmap_core.practice.exercises import Function
-from mlmap_core.practice.time_limit import TimeLimit, TimeUp
+
+
+class TimeUp(BaseException):
+    """Not an Exception, so that `except Exception` lets it through."""
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: 2000 - self.tell()])
+        return len(text)
+
+
+Work = Callable[[], Any]
+Guard = Callable[[Work, Printed], Any]  # does the work and keeps its printing; may raise TimeUp
+Guards = Callable[[float], Guard]  # gives a guard whose calls share so many seconds
+
+
+def untimed(seconds: float) -> Guard:
+    """For a caller with one thread, which keeps the time from outside."""
+
+    def guard(work: Work, printed: Printed) -> Any:
+        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+            return work()
+
+    return guard
 
 
 @dataclass(frozen=True)
@@ -64,30 +91,41 @@ class Outcome:
         )
 
 
-def attempt(work: Callable[[], Any], function: Function, limit: TimeLimit | None) -> Outcome:
+@dataclass
+class Trial:
+    """One case, with what the reference and the student's function made of it."""
+
+    case: tuple[Any, ...]
+    expected: Outcome
+    actual: Outcome
+    passed: bool = False
+    objection: str | None = None  # from the exercise's own acceptance test
+
+
+def attempt(work: Work, function: Function, guard: Guard | None = None) -> Outcome:
     """Do some work that calls the student's `function`. Only the stop button gets through."""
-    outcome = Outcome()
+    outcome, printed = Outcome(), Printed()
 
     def note_overflow(kind: str, flag: int) -> None:
         outcome.overflowed = True
 
-    with contained() as printed, np.errstate(all="ignore", over="call", call=note_overflow):
+    with np.errstate(all="ignore", over="call", call=note_overflow):
         try:
-            outcome.value = limit.call(work) if limit else work()
+            outcome.value = guard(work, printed) if guard else work()
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             outcome.error = Raised.of(error, function)
             traceback.clear_frames(error.__traceback__)
-    outcome.printed = printed.text
+    outcome.printed = printed.getvalue()
     return outcome
 
 
-def run(function: Function, case: tuple[Any, ...], limit: TimeLimit | None = None) -> Outcome:
+def run(function: Function, case: tuple[Any, ...], guard: Guard | None = None) -> Outcome:
     """Call a function on its own copy of one case."""
     arguments = [copy.deepcopy(argument) for argument in case]
     with warnings.catch_warnings(action="ignore"):
-        outcome = attempt(lambda: values.bounded(function(*arguments)), function, limit)
+        outcome = attempt(lambda: values.bounded(function(*arguments)), function, guard)
     for position, (after, before) in enumerate(zip(arguments, case, strict=True)):
         is_mutable = isinstance(before, np.ndarray | list | dict)
         if is_mutable and not values.same(values.bounded(after), values.bounded(before), 0):

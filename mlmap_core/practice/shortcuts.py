@@ -6,16 +6,38 @@ The code is read, not watched as it runs: a NumPy ufunc such as `expit` leaves n
 import contextlib
 import dis
 import functools
+import importlib.util
 import inspect
 import pkgutil
 import sys
 from collections.abc import Iterator, Sequence
+from importlib.machinery import PathFinder
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
 _UNKNOWN = object()
+
+
+def require_known(forbidden: Sequence[str], *, may_import: bool) -> None:
+    """A name that stands for nothing would forbid nothing. Modules are found without importing."""
+    for name in forbidden:
+        package, *rest = name.split(".") if isinstance(name, str) else [""]
+        spec = importlib.util.find_spec(package) if package else None
+        while spec and rest and (folders := spec.submodule_search_locations):
+            if not (inner := PathFinder.find_spec(f"{spec.name}.{rest[0]}", folders)):
+                break
+            spec, rest = inner, rest[1:]
+        if spec and not (rest and (may_import or spec.name in sys.modules)):
+            continue
+        with contextlib.suppress(AttributeError, ImportError):
+            if spec and (rest[-1] in dir(pkgutil.resolve_name(name.rpartition(".")[0]))):
+                continue
+        raise ValueError(
+            f"An exercise forbids {name!r}, which is in no installed package. Give its full and "
+            'present name in quotes, such as "numpy.mean" or "mlmap_core.softmax".'
+        )
 
 
 def first_used(function: Any, forbidden: Sequence[str]) -> str | None:
@@ -48,9 +70,12 @@ def _is_named(thing: Any, name: str) -> bool:
         return True
     # Comparing the last word first spares importing libraries that the student never used.
     last_word = name.rpartition(".")[2]
-    if not callable(thing) or getattr(thing, "__name__", None) != last_word:
-        return False
-    return pkgutil.resolve_name(name) is thing
+    if isinstance(thing, np.ufunc) and getattr(sys.modules.get(name), thing.__name__, 0) is thing:
+        return True  # A ufunc does not say which package defines it.
+    if callable(thing) and getattr(thing, "__name__", None) == last_word:
+        with contextlib.suppress(ImportError, AttributeError):  # as on a web page
+            return pkgutil.resolve_name(name) is thing
+    return False
 
 
 def _bound_names(function: FunctionType) -> dict[str, Any]:

@@ -14,16 +14,14 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, TypeVar
 
+from mlmap_core.practice.outcome import TimeUp
+
 Result = TypeVar("Result")
 
 _TICK = 0.02
 # A library's first import can take seconds, and is left broken if it is stopped halfway.
 _RATE_WHILE_IMPORTING = 0.05
 _BACKWARD_JUMPS = {code for name, code in dis.opmap.items() if "JUMP_BACKWARD" in name}
-
-
-class TimeUp(BaseException):
-    """Not an Exception, so that `except Exception` lets it through."""
 
 
 class TimeLimit:

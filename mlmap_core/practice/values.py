@@ -69,7 +69,7 @@ def flatten(value: Any) -> np.ndarray:
     array = as_numbers(value)
     if array is not None:
         return array.ravel()
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list) and value:
         return np.concatenate([flatten(part) for part in value])
     return np.empty(0)
 
@@ -138,9 +138,9 @@ def show(value: Any, digits: int = 5) -> str:
     if array is None or isinstance(value, bool):
         return re.sub(r" at 0x[0-9a-fA-F]+", "", _SHORT.repr(value))[:300]
     return np.array2string(
-        array,
+        array.astype(bool) if np.asarray(value).dtype == bool else array,
         separator=", ",
-        formatter={"float_kind": lambda x: f"{x + 0.0:.{digits}g}"},
+        formatter={"float_kind": lambda x: f"{x + 0.0:.{digits}g}", "bool": str},
         threshold=40,
         max_line_width=sys.maxsize,
     )

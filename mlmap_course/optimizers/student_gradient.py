@@ -15,9 +15,9 @@ from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Optimizer, Path, minimize
 from mlmap_core.practice import values
+from mlmap_core.practice.containment import kernel_guard
 from mlmap_core.practice.diagnosis import diagnose
 from mlmap_core.practice.outcome import Outcome, attempt
-from mlmap_core.practice.time_limit import TimeLimit
 from mlmap_course.shared.two_class_problem import Problem
 from mlmap_course.shared.wording import count, plain, significant
 
@@ -67,7 +67,7 @@ class StudentGradient:
             return answer[held:]
 
         their_objective = replace(objective, data_gradient=theirs)
-        limit = TimeLimit(0 if self.hangs else SECONDS)
+        limit = kernel_guard(0 if self.hangs else SECONDS)
         outcome = attempt(lambda: minimize(their_objective, optimizer), self.function, limit)
         printed = plain(outcome.printed.strip().partition("\n")[0], 40)
         if outcome.error is None:
@@ -81,7 +81,7 @@ class StudentGradient:
 
     def _fault_elsewhere(self) -> str:
         """One path tries only a few weights, and with b held at 0 it tries no intercept at all."""
-        verdict = diagnose(replace(EXERCISE, time_limit=SECONDS), self.function)
+        verdict = diagnose(replace(EXERCISE, time_limit=SECONDS), self.function, kernel_guard)
         if verdict.status == "solved":
             return ""
         if verdict.failure is None:

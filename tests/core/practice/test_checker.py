@@ -2,6 +2,7 @@ import functools
 import gc
 import math
 import re
+import subprocess
 import sys
 import warnings
 import weakref
@@ -160,7 +161,9 @@ def test_any_correct_solution_passes(said, name, function):
         ("betting_odds", lambda p: p / (1 - p), "should raise `ValueError`"),
         ("betting_odds", lambda p: 3.0, "passes 1 of the 3"),
         ("centred", lambda x: x - x.mean(), "a tuple (an array of shape `(3,)`, one number)"),
-        ("centred", lambda x: (x, 3), "by hand"),
+        ("centred", lambda x: (x, 3), "`x` where `x - x.mean()` belongs"),
+        ("centred", lambda x: (x - 3, 17), "Only part `[1]`"),
+        ("row_shares", lambda z: 0 * z + 0.1, "check the general formula"),
         ("even_prior", lambda: (1, 2), "Lopsided."),
         ("even_prior", lambda: 5, "should return a tuple of 2 numbers"),
         ("even_prior", lambda: (math.nan, 1), "has a `nan`"),
@@ -404,6 +407,8 @@ def test_the_report_follows_the_latest_check_of_each_exercise(said, notes):
         ({"hints": "one"}, "list"),
         ({"forbidden": "sklearn"}, "list"),
         ({"forbidden": ["np.mean"]}, "no installed package"),
+        ({"forbidden": ["mlmap_core.estimators"]}, "forbids 'mlmap_core.estimators'"),
+        ({"forbidden": ["scipy.special.expitt"]}, "present name"),
         ({"forbidden": [np.mean]}, "in quotes"),
         ({"time_limit": 0}, "above 0"),
     ],
@@ -417,3 +422,60 @@ def test_the_examples_in_the_manual_run(notes):
     manual = (Path(__file__).parents[3] / "docs" / "writing-exercises.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
     assert [note.tone for note in notes] == ["not started", "solved"]
+
+
+def test_a_stale_name_in_a_module_not_yet_imported_is_an_error_at_the_check(tmp_path, monkeypatch):
+    (tmp_path / "helpers_of_mine.py").write_text("def new_name(): ...")
+    monkeypatch.syspath_prepend(tmp_path)
+    exercise = Exercise(solution=even_prior, cases=[()], forbidden=["helpers_of_mine.old_name"])
+    with pytest.raises(ValueError, match="forbids 'helpers_of_mine.old_name'"):
+        practice.require(even_prior, exercise)
+
+
+def test_a_forbidden_package_covers_its_ufuncs():
+    exercise = Exercise(solution=mm.sigmoid, cases=[(1.0,)], forbidden=["scipy.special"])
+    with pytest.raises(AssertionError, match="It uses `special.expit`"):
+        practice.require(lambda z: special.expit(z), exercise)
+
+
+def test_the_ban_is_stated_before_she_starts(said):
+    practice.add(Exercise(solution=naive, cases=[(np.eye(2),)], forbidden=["mlmap_core.softmax", "scipy"]))
+    assert "Write it without `mm.softmax` or `scipy`." in said("naive", lambda z: ...)
+
+
+def test_booleans_are_shown_as_booleans(said):
+    practice.add(Exercise(solution=centred, cases=[(np.array([True, False]),)]))
+    assert "[True, False]" in said("centred", lambda x: 1)
+
+
+IN_A_WEB_PAGE = """
+import sys
+import numpy.random
+
+sys.platform = "emscripten"
+for name in ["IPython", "ipywidgets", "anywidget", "comm", "traitlets", "scipy", "sklearn",
+             "pandas", "matplotlib", "threading"]:
+    sys.modules[name] = None  # so importing it fails
+
+from mlmap_core.practice import Exercise, catalog
+from mlmap_core.practice.diagnosis import diagnose, evidence
+
+for _, exercise in catalog.by_name(Exercise).values():
+    verdict = diagnose(exercise, exercise.solution)
+    assert verdict.status == "solved", (exercise.name, verdict.message)
+    for mistake, message in exercise.mistakes.items():
+        assert diagnose(exercise, mistake).message == message, (exercise.name, message)
+
+def softmax(Z):
+    print("here")
+    return -Z
+
+exercise = catalog.find(Exercise, "stable_softmax")
+verdict = diagnose(exercise, lambda Z: softmax(Z))
+print(verdict.status, dict(evidence(exercise, verdict.failure))["printed"])
+"""
+
+
+def test_every_exercise_is_decided_with_numpy_alone():
+    done = subprocess.run([sys.executable, "-c", IN_A_WEB_PAGE], capture_output=True, text=True)
+    assert done.stdout == "not yet here\n", done.stderr
