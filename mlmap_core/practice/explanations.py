@@ -15,7 +15,7 @@ from mlmap_core.practice.outcome import Trial, attempt, run
 from mlmap_core.practice.repairs import find_slip
 
 OVERFLOW = "`np.exp` gives `inf` for anything above 710."
-ERRORS = {  # by the error's kind and words
+ERRORS = {  # by the error's kind, its words and, after a bar, its line
     "SystemExit": "It calls `exit`, which ends Python itself. Use `return` to end a function.",
     "truth value of an": "An `if`, `and` or `max` needs one value, and was given an array. "
     "`np.where`, `np.any` and `np.maximum` take arrays.",
@@ -27,6 +27,7 @@ ERRORS = {  # by the error's kind and words
     "OverflowError": "A number overflows on the way.",
     "Singular": "It inverts a matrix that has no inverse.",
     "out of bounds|out of range": "It asks for a position or an axis that the array lacks.",
+    r"\|.*\braise\b": "It refuses this input, which has an answer. Check the test before `raise`.",
     "": "It stops with an error.",
 }
 TYPES = {  # by the kind that an argument has, and the type with which the function works
@@ -124,9 +125,7 @@ def _fault(failure: Trial) -> str | None:
         name = expected.error.kind.__name__
         return f"This input has no answer, so the function should raise `{name}`."
     if error := actual.error:
-        if re.search(r"\braise\b", error.line):
-            return "It refuses this input, which has an answer. Check the test before the `raise`."
-        words = f"{error.kind.__name__}: {error.message}"
+        words = f"{error.kind.__name__}: {error.message} | {error.line}"
         return next(advice for pattern, advice in ERRORS.items() if re.search(pattern, words))
     if actual.value is None:
         return "It returns `None`. Is a `return` missing?"

@@ -439,7 +439,9 @@ def test_a_forbidden_package_covers_its_ufuncs():
 
 
 def test_the_ban_is_stated_before_she_starts(said):
-    practice.add(Exercise(solution=naive, cases=[(np.eye(2),)], forbidden=["mlmap_core.softmax", "scipy"]))
+    practice.add(
+        Exercise(solution=naive, cases=[(np.eye(2),)], forbidden=["mlmap_core.softmax", "scipy"])
+    )
     assert "Write it without `mm.softmax` or `scipy`." in said("naive", lambda z: ...)
 
 
@@ -449,9 +451,10 @@ def test_booleans_are_shown_as_booleans(said):
 
 
 IN_A_WEB_PAGE = """
-import sys
+import logging, sys, threading
 import numpy.random
 
+threading.Thread.start = None  # `logging` needs the module, which is there but starts no thread
 sys.platform = "emscripten"
 for name in ["IPython", "ipywidgets", "anywidget", "comm", "traitlets", "scipy", "sklearn",
              "pandas", "matplotlib", "threading"]:
