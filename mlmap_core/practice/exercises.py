@@ -53,7 +53,7 @@ class Exercise:
             raise ValueError(f"The hints of exercise {self.name!r} go in a list.")
         if isinstance(self.forbidden, str):
             raise ValueError(f"The forbidden names of exercise {self.name!r} go in a list.")
-        if sys.platform != "emscripten":  # A web page has few packages, and needs no others.
+        if sys.platform != "emscripten":  # A web page may hold only a part of a package.
             require_known(self.forbidden, may_import=False)
         if not self.time_limit > 0:
             raise ValueError(f"The time limit of exercise {self.name!r} must be above 0 seconds.")

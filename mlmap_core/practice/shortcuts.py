@@ -21,7 +21,10 @@ _UNKNOWN = object()
 
 
 def require_known(forbidden: Sequence[str], *, may_import: bool) -> None:
-    """A name that stands for nothing would forbid nothing. Modules are found without importing."""
+    """A name that stands for nothing would forbid nothing.
+
+    Unless `may_import`, it passes what only an import could settle, and an absent package.
+    """
     for name in forbidden:
         package, *rest = name.split(".") if isinstance(name, str) else [""]
         spec = importlib.util.find_spec(package) if package else None
@@ -29,14 +32,15 @@ def require_known(forbidden: Sequence[str], *, may_import: bool) -> None:
             if not (inner := PathFinder.find_spec(f"{spec.name}.{rest[0]}", folders)):
                 break
             spec, rest = inner, rest[1:]
-        if spec and not (rest and (may_import or spec.name in sys.modules)):
+        is_unsettled = package and not (spec and spec.name in sys.modules)
+        if (spec and not rest) or (is_unsettled and not may_import):
             continue
         with contextlib.suppress(AttributeError, ImportError):
             if spec and (rest[-1] in dir(pkgutil.resolve_name(name.rpartition(".")[0]))):
                 continue
         raise ValueError(
-            f"An exercise forbids {name!r}, which is in no installed package. Give its full and "
-            'present name in quotes, such as "numpy.mean" or "mlmap_core.softmax".'
+            f"An exercise forbids {name!r}, but nothing installed has that name. Give its full "
+            'and present name in quotes, such as "numpy.mean" or "mlmap_core.softmax".'
         )
 
 

@@ -186,6 +186,10 @@ EXERCISES = [
                 r"The formula is right where it applies. If some $N_k + \alpha_k$ is below 1, or "
                 "all are exactly 1, there is no single peak: raise `ValueError`."
             ),
+            lambda counts, alpha: dirichlet_map(np.maximum(counts + alpha, 1), 0 * alpha): (
+                "Cutting a negative numerator off at 0 hides the trouble. The posterior is then "
+                "infinite along a whole edge, so raise `ValueError`."
+            ),
         },
     ),
     Exercise(
@@ -226,6 +230,17 @@ EXERCISES = [
             ),
             lambda alpha, beta, counts: (np.sum(counts), len(counts)): (
                 "Those are the likelihood's numbers alone. Add them to the prior's."
+            ),
+            lambda alpha, beta, counts: (alpha + np.sum(counts), beta / (1 + len(counts) * beta)): (
+                r"That is the update for a scale. Here $\beta$ is a rate: it multiplies $-\mu$ "
+                "in the exponent."
+            ),
+            lambda alpha, beta, counts: (
+                alpha + np.sum(counts),
+                beta + len(counts) - np.sum(counts),
+            ): (
+                "That is the update for a coin, with $n$ minus the heads. Each count brings one "
+                r"factor $e^{-\mu}$, whatever its value."
             ),
         },
     ),

@@ -172,6 +172,10 @@ EXERCISES = [
             lambda H: np.sqrt(np.diag(H)): (
                 "A larger curvature should give a smaller error. Invert $H$ first."
             ),
+            lambda H: 1 / np.sqrt(np.linalg.eigvalsh(H)): (
+                "The eigenvalues give the errors along the axes of the ellipse. We want them "
+                "along the parameters: take the diagonal of the inverse."
+            ),
         },
     ),
     Exercise(
@@ -205,6 +209,13 @@ EXERCISES = [
             lambda values, picks, mass: _middle(values[picks], mass): (
                 "That is the spread of the values themselves. We want the spread of the estimate, "
                 "so first take one median from each resample."
+            ),
+            lambda values, picks, mass: (
+                np.median(values[picks], axis=1).mean()
+                + np.array([-1.96, 1.96]) * np.median(values[picks], axis=1).std()
+            ): (
+                "That is a Gaussian interval around the medians. Take their quantiles, which "
+                "need no bell shape."
             ),
         },
     ),

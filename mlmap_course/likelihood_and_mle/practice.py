@@ -230,6 +230,23 @@ EXERCISES = [
             lambda mu, heads, tails: coin_log_likelihood(mu, heads, tails) / (heads + tails): (
                 "That is the average over the tosses. The log-likelihood is their sum."
             ),
+            lambda mu, heads, tails: heads * np.log(mu) + tails * (1 - np.log(mu)): (
+                r"A tail has probability $1 - \mu$, so it adds $\log(1 - \mu)$, and not $1 - "
+                r"\log\mu$."
+            ),
+            lambda mu, heads, tails: (
+                coin_log_likelihood(mu, heads, tails)
+                + np.log(1 + tails / np.arange(1, heads + 1)).sum()
+            ): (
+                "That includes the binomial coefficient, which counts the orders. We want the "
+                "probability of the one sequence that was seen."
+            ),
+            lambda mu, heads, tails: coin_log_likelihood(
+                np.clip(mu, 1e-12, 1 - 1e-12), heads, tails
+            ): (
+                r"Moving $\mu$ a little away from the ends makes an impossible toss merely "
+                "unlikely. Return `-np.inf` for it."
+            ),
         },
     ),
     Exercise(
@@ -259,6 +276,14 @@ EXERCISES = [
             lambda counts: np.median(counts): (
                 "That is the median. Set the derivative of the log-likelihood to zero, and see "
                 "which summary of the counts it asks for."
+            ),
+            lambda counts: np.bincount(counts).argmax(): (
+                "That is the commonest count. Set the derivative of the log-likelihood to zero, "
+                "and solve for the rate."
+            ),
+            lambda counts: np.var(counts): (
+                "That is the variance of the counts. A Poisson's variance equals its rate, but "
+                "the derivative of the log-likelihood is zero at another summary."
             ),
         },
     ),

@@ -339,6 +339,13 @@ EXERCISES = [
                 "That fits each column as if the others were absent. The normal equations are "
                 "coupled: solve them together, with `np.linalg.solve`."
             ),
+            lambda X, y: (np.linalg.solve(X, y), 0): (
+                "$Xw = y$ has more equations than unknowns, and no exact solution. Solve the "
+                r"normal equations, which have $X^\top X$ on the left."
+            ),
+            lambda X, y: (np.linalg.pinv(np.c_[np.ones(len(y)), X]) @ y, least_squares(X, y)[1]): (
+                "There is one weight too many. `X` has its column of ones already."
+            ),
         },
     ),
 ]

@@ -281,6 +281,10 @@ EXERCISES = [
             lambda w, X, y: w + (newton_step(w, X, y) - w) / len(y): (
                 "Newton's step has no $1/n$. The Hessian already grows with the number of points."
             ),
+            lambda w, X, y: w - my_gradient(w, X, y) / np.diag(_hessian(w, X)): (
+                "That uses only the diagonal of $H$. The weights affect each other, so solve "
+                "with the whole matrix."
+            ),
         },
     ),
 ]

@@ -188,6 +188,10 @@ EXERCISES = [
             lambda X, y, sd, scale: np.linalg.lstsq(X, y)[0]: (
                 "That is least squares. The prior has not been used."
             ),
+            lambda X, y, sd, scale: ridge(X[:, ::-1], y, sd, scale)[::-1]: (
+                "The last weight is spared the prior, and the intercept is shrunk. The "
+                "intercept comes first."
+            ),
         },
     ),
     Exercise(
@@ -227,6 +231,9 @@ EXERCISES = [
             ),
             lambda values, threshold: values / (1 + threshold): (
                 "That is how ridge shrinks: by a factor, which never reaches zero."
+            ),
+            lambda values, threshold: np.clip(values, -threshold, threshold): (
+                "That is the part to take away from each value. Return what is left."
             ),
         },
     ),

@@ -256,6 +256,10 @@ EXERCISES = [
                 "Those are separate sigmoids, which do not sum to 1. The classes share one "
                 "denominator."
             ),
+            lambda Z: _shares(np.exp(Z - Z.max(axis=1))): (
+                "Without `keepdims=True`, the largest scores of the rows line up with the "
+                "columns. The sum needs it too."
+            ),
         },
     ),
     Exercise(
@@ -300,6 +304,14 @@ EXERCISES = [
             ),
             lambda W, X, y: (_shares(np.exp(X @ W.T)) - np.eye(len(W))[y]).T @ X: (
                 "The formula is right, but large scores overflow. Use a stable softmax."
+            ),
+            lambda W, X, y: (stable_softmax(X @ W.T) - np.eye(y.max() + 1)[y]).T @ X: (
+                "A class may be absent from `y`. Take the number of classes from `W`, and not "
+                "from the labels."
+            ),
+            lambda W, X, y: (stable_softmax(X @ W.T) - np.isin(np.arange(len(W)), y)).T @ X: (
+                "Your $Y$ has a 1 for every label in every row, as `Y[:, y] = 1` gives. Pair "
+                "each row with its own label: `Y[np.arange(len(y)), y]`."
             ),
         },
     ),

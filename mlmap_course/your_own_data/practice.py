@@ -231,6 +231,10 @@ EXERCISES = [
             lambda P, labels: np.log(_own_class(P, labels).prod()): (
                 "The product underflows to 0 on many rows. Take the logarithms first, then add."
             ),
+            lambda P, labels: np.sum(labels * np.log(P[:, 1]) + (1 - labels) * np.log(P[:, 0])): (
+                "That formula is for two classes. Pick out the probability of each row's own "
+                "label, which works for any number."
+            ),
         },
     ),
 ]

@@ -172,6 +172,18 @@ EXERCISES = [
             lambda x, counts, years: poisson_regression(x, counts, years)[::-1]: (
                 "Return the intercept first, and then the weight."
             ),
+            lambda x, counts, years: poisson_regression(x, counts, np.exp(years)): (
+                "The years multiply the mean. Inside the exponent they would have to be "
+                r"$\log(\text{years})$."
+            ),
+            lambda x, counts, years: ("b", "w"): (
+                "Those are the names, which is what unpacking a dictionary gives. Look each one "
+                'up: `fit.estimate["b"]`.'
+            ),
+            lambda x, counts, years: np.polyfit(x, np.log(counts / years), 1)[::-1]: (
+                "That is least squares on the logarithms of the rates. It fails on a count of "
+                "0, and is not the Poisson MLE."
+            ),
         },
     ),
     Exercise(
@@ -208,6 +220,22 @@ EXERCISES = [
             lambda a, s, times, ended: (
                 weibull_log_likelihood(a, s, times, ended) + np.sum(ended) * np.log(s)
             ): "The density lacks a factor $1/s$, which the chain rule brings out of $y/s$.",
+            lambda a, s, times, ended: (
+                weibull_log_likelihood(a, s, times, ended) + np.sum(ended * (times / s) ** a)
+            ): (
+                "The density lacks its factor $e^{-(y/s)^a}$. Every lifetime adds $-(y/s)^a$, "
+                "whether or not it ended."
+            ),
+            lambda a, s, times, ended: (
+                weibull_log_likelihood(a, s, times, ended) + np.sum(ended * np.log(times / s))
+            ): ("Differentiating $(y/s)^a$ lowers the power to $a - 1$."),
+            lambda a, s, times, ended: (
+                weibull_log_likelihood(a, s, times, ended)
+                + np.sum((1 - ended) * ((times / s) ** a + np.log1p(-np.exp(-((times / s) ** a)))))
+            ): (
+                "A censored lifetime adds the probability of lasting longer. You have used the "
+                "probability of having ended by then."
+            ),
         },
     ),
 ]

@@ -92,7 +92,7 @@ WRONG = [
         "`X @ w` in place of `X * w`",
         [
             "r = y - X * w",
-            "return -len(y) / 2 * np.log(2 * np.pi * noise_sd**2) - np.sum(r**2) / (2 * noise_sd**2)",
+            "return -len(y) / 2 * np.log(2 * np.pi * noise_sd**2) - r @ r / (2 * noise_sd**2)",
         ],
     ),
     (
@@ -187,7 +187,7 @@ WRONG = [
     ),
     (
         "weibull_log_likelihood",
-        "`shape - 1` in place of `shape`",
+        "lowers the power to $a - 1$",
         [
             "z = times / scale",
             "return np.sum(ended * (np.log(shape / scale) + shape * np.log(z)) - z**shape)",

@@ -406,7 +406,6 @@ def test_the_report_follows_the_latest_check_of_each_exercise(said, notes):
         ({"cases": []}, "needs cases"),
         ({"hints": "one"}, "list"),
         ({"forbidden": "sklearn"}, "list"),
-        ({"forbidden": ["np.mean"]}, "no installed package"),
         ({"forbidden": ["mlmap_core.estimators"]}, "forbids 'mlmap_core.estimators'"),
         ({"forbidden": ["scipy.special.expitt"]}, "present name"),
         ({"forbidden": [np.mean]}, "in quotes"),
@@ -424,11 +423,12 @@ def test_the_examples_in_the_manual_run(notes):
     assert [note.tone for note in notes] == ["not started", "solved"]
 
 
-def test_a_stale_name_in_a_module_not_yet_imported_is_an_error_at_the_check(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["helpers_of_mine.old_name", "np.mean"])
+def test_a_name_that_only_an_import_can_settle_fails_at_the_check(name, tmp_path, monkeypatch):
     (tmp_path / "helpers_of_mine.py").write_text("def new_name(): ...")
     monkeypatch.syspath_prepend(tmp_path)
-    exercise = Exercise(solution=even_prior, cases=[()], forbidden=["helpers_of_mine.old_name"])
-    with pytest.raises(ValueError, match="forbids 'helpers_of_mine.old_name'"):
+    exercise = Exercise(solution=even_prior, cases=[()], forbidden=[name])
+    with pytest.raises(ValueError, match=f"forbids '{name}'"):
         practice.require(even_prior, exercise)
 
 
@@ -455,7 +455,6 @@ import logging, sys, threading
 import numpy.random
 
 threading.Thread.start = None  # `logging` needs the module, which is there but starts no thread
-sys.platform = "emscripten"
 for name in ["IPython", "ipywidgets", "anywidget", "comm", "traitlets", "scipy", "sklearn",
              "pandas", "matplotlib", "threading"]:
     sys.modules[name] = None  # so importing it fails
