@@ -28,6 +28,8 @@ export class StepView {
     this.isReading = false;
     this.isTyping = false;
     this.pause = 0;
+    /** @type {Result["curves"]} */
+    this.drawn = null;
 
     this.input = make("input", {
       type: "text",

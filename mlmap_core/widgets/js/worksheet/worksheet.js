@@ -214,6 +214,8 @@ export class Worksheet {
 
   /** @param {boolean} live whether the kernel can be reached */
   setLive(live) {
+    // A reply that was on its way when the connection dropped never comes.
+    if (live && !this.live) for (const view of this.views) view.isReading = false;
     this.live = live;
     this.draw();
   }
