@@ -33,8 +33,8 @@ function makePathBox(model) {
     ariaLabel: "Path of a table",
     placeholder: "or type a path, then Enter",
     spellcheck: false,
-    onkeydown: ({ key, shiftKey, ctrlKey }) => {
-      const isEnter = key === "Enter" && !shiftKey && !ctrlKey;
+    onkeydown: ({ key, ctrlKey }) => {
+      const isEnter = key === "Enter" && !ctrlKey;
       if (isEnter && box.value.trim()) model.send({ path: box.value });
     },
   });
