@@ -30,11 +30,17 @@ def sources_in(course: Path) -> Iterator[Path]:
             yield path
 
 
+def is_lesson(source: Path) -> bool:
+    """A lesson's name starts with its number, and a lecture deck's does not."""
+    return source.name[0].isdigit()
+
+
 def course_of(source: Path) -> list[Path]:
     """Every source of the course that this one belongs to, in order."""
     source = source.absolute()
     beside = list(sources_in(source.parent))
-    if is_named_as_its_folder(source) and beside == [source]:
+    # A lesson's own folder may hold its key, but no other lesson.
+    if is_named_as_its_folder(source) and set(filter(is_lesson, beside)) <= {source}:
         return list(sources_in(source.parent.parent))
     return beside
 

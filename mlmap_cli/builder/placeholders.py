@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from nbformat import NotebookNode
 
-from mlmap_cli.builder.course import BuildError, course_of, parse, title_of
+from mlmap_cli.builder.course import BuildError, course_of, is_lesson, parse, title_of
 from mlmap_cli.builder.timing import PART_HEADING, Part, parts_of
 
 PLACEHOLDER = re.compile(r"(?<![`{])\{\{ (\w+) \}\}(?![`}])")
@@ -66,11 +66,6 @@ def _start_of_part(parts: list[Part], index: int) -> str:
     return f"{time} {AFTER_A_BREAK} first." if index else time
 
 
-def _is_lesson(source: Path) -> bool:
-    """A lesson's name starts with its number, and a lecture deck's does not."""
-    return source.name[0].isdigit()
-
-
 def _link(source: Path) -> str:
     return f"[{title_of(source)}]({quote(source.stem)}.ipynb)"
 
@@ -82,17 +77,17 @@ def _others(source: Path) -> list[Path]:
 def _table_of_lessons(source: Path) -> str:
     rows = [
         f"| {_link(lesson)} | {parse(lesson).metadata.get('question', '')} |"
-        for lesson in filter(_is_lesson, _others(source))
+        for lesson in filter(is_lesson, _others(source))
     ]
     return "\n".join(["| Lesson | The question |", "|:--|:--|", *rows])
 
 
 def _list_of_lectures(source: Path) -> str:
-    return "\n".join(f"- {_link(other)}" for other in _others(source) if not _is_lesson(other))
+    return "\n".join(f"- {_link(other)}" for other in _others(source) if not is_lesson(other))
 
 
 def _neighbours(source: Path) -> str:
-    lessons = list(filter(_is_lesson, _others(source)))
+    lessons = list(filter(is_lesson, _others(source)))
     earlier = [lesson for lesson in lessons if lesson.name < source.name]
     later = [lesson for lesson in lessons if lesson.name > source.name]
     lines = [f"Previous: {_link(lesson)}" for lesson in earlier[-1:]]

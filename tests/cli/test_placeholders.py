@@ -65,6 +65,8 @@ def test_a_new_lesson_enters_the_map_and_its_neighbours_links(nested, tmp_path):
 
     start = add("00_start", "# Start\n\n{{ lessons }}\n\n{{ lectures }}")
     coins = add("01_coins", "# Coins\n\n{{ neighbours }}")
+    if nested:
+        write(coins.with_name("key.md"), code("1 + 1"))
     assert text_of(coins).strip() == "# Coins\n\nPrevious: [Start](00_start.ipynb)"
     dice = add("02_dice", "---\nquestion: Is it loaded?\n---\n\n# Dice")
     write(tmp_path / "talk.md", "# A talk\n\n+++\n")

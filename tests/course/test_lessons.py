@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import itertools
 import re
 from urllib.parse import unquote, urlsplit
 
@@ -112,6 +113,13 @@ def test_times_and_neighbours_are_left_to_the_build(name):
         assert "{{ parts }}" in text
         numbers = re.findall(r"## Part (\d+) · .+\n\n\{\{ part \}\}", text)
         assert numbers == [str(number + 1) for number in range(len(headings))]
+
+
+def test_each_lesson_leads_to_the_next_and_back():
+    lessons = [name for name in lesson_names() if name[0].isdigit()]
+    for earlier, later in itertools.pairwise(lessons):
+        assert re.search(rf"Next: \[.+\]\({later}\.ipynb\)", built(earlier).cells[-1].source)
+        assert re.search(rf"Previous: \[.+\]\({earlier}\.ipynb\)", built(later).cells[-1].source)
 
 
 @every_lesson
