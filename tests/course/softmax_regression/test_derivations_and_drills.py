@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import log_softmax, softmax
-from sympy import exp, log, symbols
+from sympy import Function, exp, log, symbols
 
 from mlmap_core.practice import Derivation, Drill
 from mlmap_core.practice.catalog import find
-from tests.course.oracles import assert_answers, assert_lines
+from tests.course.oracles import assert_answers, assert_lines, summed
 
 z_A, z_B, z_C, c, u, S = symbols("z_A z_B z_C c u S", real=True)
 TOTAL = exp(z_A) + exp(z_B) + exp(z_C)
@@ -35,16 +35,12 @@ def test_the_slopes_of_one_points_loss():
 
 
 def test_the_gradient_for_a_shared_weight():
-    def loss(w, x, t):
-        return np.log(np.exp(w * x).sum(axis=1) / np.exp(w * t)[:, 0])
-
-    derivation = find(Derivation, "shared_weight_gradient")
-    for position, target in enumerate(map(derivation.target, (0, 1))):
-        for cases in target.cases:
-            w, x, t = (cases.drawn[name].reshape(16, -1) for name in ("w", "x_k", "t"))
-            slope = (loss(w + 1e-6, x, t) - loss(w - 1e-6, x, t)) / 2e-6
-            expected = (loss(w, x, t), slope)[position]
-            assert cases.values(target.answer).ravel() == pytest.approx(expected, abs=1e-7)
+    w, t, x_k = symbols("w t x_k", real=True)
+    power, total = exp(w * x_k), Function("total")(w)
+    J = -log(exp(w * t) / total)
+    slope = J.diff(w).simplify().subs(total.diff(w), summed(power.diff(w)))
+    lines = (line.subs(total, summed(power)) for line in (J, slope))
+    assert_lines(find(Derivation, "shared_weight_gradient"), *lines)
 
 
 def test_the_drill_on_the_softmax():

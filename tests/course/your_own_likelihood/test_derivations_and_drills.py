@@ -13,13 +13,7 @@ from tests.course.oracles import assert_answers, assert_lines, summed
 b, w, x_i = symbols("b w x_i", real=True)
 mu, a, s, y, n, theta, y_i, t_i = symbols("mu a s y n theta y_i t_i", positive=True)
 
-
-def keys_at_cases(name, position):
-    """Each sample that the marker draws, with the value that the step's key has there."""
-    target = find(Derivation, name).target(position)
-    for cases in target.cases:
-        samples = cases.drawn["y_i"].reshape(16, -1)
-        yield from zip(samples[:3], cases.values(target.answer).ravel(), strict=False)
+SAMPLES = [np.random.default_rng(size).uniform(1, 9, size) for size in (2, 3, 8)]
 
 
 def test_the_gradient_of_a_poisson_regression():
@@ -49,9 +43,9 @@ def test_the_uniform():
         Symbol("max(y_i)"),
     )
     grid = np.linspace(0.5, 10, 9501)
-    for sample, key in keys_at_cases("uniform_mle", 2):
+    for sample in SAMPLES:
         heights = stats.uniform.logpdf(sample[:, None], 0, grid).sum(axis=0)
-        assert key == pytest.approx(grid[heights.argmax()], abs=2e-3)
+        assert sample.max() == pytest.approx(grid[heights.argmax()], abs=2e-3)
 
 
 def test_the_pareto():
@@ -61,10 +55,10 @@ def test_the_pareto():
     assert_lines(
         find(Derivation, "pareto_mle"), summed(term), Symbol("min(y_i)"), summed(slope), shape
     )
-    for position, parameter in [(1, 2), (3, 0)]:
-        for sample, key in keys_at_cases("pareto_mle", position):
-            if np.ptp(sample):
-                assert key == pytest.approx(stats.pareto.fit(sample, floc=0)[parameter])
+    for sample in SAMPLES:
+        fitted_shape, _, least = stats.pareto.fit(sample, floc=0)
+        ours = shape.subs({theta: sample.min(), Symbol("mean(log(y_i))"): np.log(sample).mean()})
+        assert (float(ours), sample.min()) == pytest.approx((fitted_shape, least))
 
 
 def test_the_drill_on_aic():
