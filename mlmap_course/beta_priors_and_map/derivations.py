@@ -58,7 +58,7 @@ EXPONENTIAL = Derivation(
         Step(
             r"\log p(\rho \mid D)",
             "(n + 1) log(rho) - rho sum(y_i)",
-            prompt=r"Write it for $\rho$ between 0 and 1. You may drop terms without $\rho$.",
+            prompt=r"Write it for $\rho$ between 0 and 1.",
             constant_in="rho",
             hint=r"Each wait adds $\log\rho - \rho y_i$. Then add the logarithm of the prior.",
             mistakes={

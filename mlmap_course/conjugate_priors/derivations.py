@@ -89,7 +89,7 @@ GAMMA_POISSON = Derivation(
         Step(
             r"p(\mu \mid D)",
             "mu^(alpha + sum(y_i) - 1) exp(-(beta + n) mu)",
-            prompt=r"Multiply the likelihood by the prior. You may drop factors without $\mu$.",
+            prompt=r"Multiply the likelihood by the prior.",
             proportional_in="mu",
             hint=r"The powers of $\mu$ multiply, so their exponents add. So do those of $e$.",
             mistakes={

@@ -102,7 +102,7 @@ POISSON = Derivation(
         Step(
             r"\ell(\mu)",
             "sum(y_i) log(mu) - n mu",
-            prompt=r"Write the log-likelihood. You may drop terms that do not involve $\mu$.",
+            prompt=r"Write the log-likelihood.",
             constant_in="mu",
             hint=r"One count has the logarithm $y\log\mu - \mu - \log y!$. Add $n$ of these.",
             mistakes={

@@ -68,7 +68,7 @@ THROUGH_THE_ORIGIN = Derivation(
         Step(
             r"\ell(w)",
             "-sum((y_i - w x_i)^2)/(2 sigma^2)",
-            prompt="Write the log-likelihood. You may drop terms that do not involve $w$.",
+            prompt="Write the log-likelihood.",
             constant_in="w",
             hint="Each $y_i$ comes from a bell whose centre is $wx_i$.",
             mistakes={
@@ -113,7 +113,7 @@ UNEQUAL_NOISE = Derivation(
         Step(
             r"\ell(w)",
             "-sum((y_i - w x_i)^2/(2 v_i))",
-            prompt="Write the log-likelihood. You may drop terms that do not involve $w$.",
+            prompt="Write the log-likelihood.",
             constant_in="w",
             hint=r"In each point's bell, $v_i$ takes the place of $\sigma^2$.",
             mistakes={

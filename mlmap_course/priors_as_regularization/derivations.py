@@ -50,7 +50,7 @@ OFF_CENTRE = Derivation(
         Step(
             "J(w)",
             "sum((y_i - w x_i)^2)/(2 sigma^2) + (w - m)^2/(2 tau^2)",
-            prompt=r"Write the loss, $-\ell - \log p(w)$. You may drop terms without $w$.",
+            prompt=r"Write the loss, $-\ell - \log p(w)$.",
             constant_in="w",
             hint="Minus the logarithm of a bell is the squared distance from its centre, over "
             "twice its variance.",
