@@ -11,8 +11,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mlmap_core import explore
+from tests.browser import slide_cells
 from tests.browser.pictures import difference
-from tools import lab
+from tools import lab, slides
 
 expect.set_options(timeout=60_000)
 IMPORT = "from mlmap_core import explore\n"
@@ -459,7 +460,7 @@ MISFITS = """views => views.flatMap((view, number) => {
   const cut = [...view.querySelectorAll('.mlmap-value')].filter(b => b.scrollWidth > b.clientWidth);
   return [
     height > pane && `is ${height} px high in a pane of ${pane}`,
-    box('.mlmap-picture').width / inches < 66 && `has a picture ${box('.mlmap-picture').width} wide`,
+    box('.mlmap-picture').width / inches < 66 && 'has a picture too small to read',
     view.scrollWidth > view.clientWidth + 4 && 'is too wide',
     hides && !inputs.matches('.mlmap-scrolls') && 'hides controls with no sign of them',
     ...cut.map(({value}) => `cuts ${value}`),
@@ -496,6 +497,31 @@ def test_on_a_phone_a_tap_enlarges_a_panel_whose_handle_then_works(every_explore
     expect(view.locator(".mlmap-call")).to_contain_text("start")
     moved = view.locator("canvas").bounding_box()["y"] - top
     assert centre(handle) == pytest.approx((x + 20, y + 15 + moved), abs=4)
+
+
+def test_a_sentence_that_grows_stays_in_the_window_and_controls_then_scroll(open_cells):
+    scene = """import mlmap_core as mm
+class Wordy(mm.Scene):
+    words = mm.Slider("words", 0, 80)
+    a = b = c = d = e = f = mm.Slider("other", 0, 9)
+    def plot(self, p, figure): [ax.dot(p.words, 1) for ax in figure.panels(1, 1, 1)]
+    def describe(self, p): return "word " * p.words
+mm.Explorer(Wordy())"""
+    view = open_cells([scene], viewport=(390, 844)).page.locator(".mlmap-view")
+    expect(view.locator(f"{LIVE}.mlmap-stacked")).to_be_visible()
+    expect(view.locator(".mlmap-inputs.mlmap-scrolls")).to_have_count(0)
+    view.get_by_role("slider", name="words").press("End")
+    expect(view.locator(".mlmap-inputs.mlmap-scrolls")).to_be_visible()
+    assert view.evaluate_all(MISFITS) == []
+
+
+def test_on_a_slide_of_1024_by_768_text_is_at_least_18_pixels(open_cells):
+    cell = slide_cells.code(IMPORT + "explore.descent()", "slide")
+    tab = open_cells([cell], viewport=(1024, 768))
+    with slides.presenting(tab):
+        assert slides.inspect(tab).problems == []
+        sizes = "all => all.map(part => parseFloat(getComputedStyle(part).fontSize))"
+        assert min(tab.page.locator(".mlmap-view :visible").evaluate_all(sizes)) >= 18
 
 
 def test_a_sliders_box_holds_its_number_and_a_list_shows_that_it_scrolls(show):
