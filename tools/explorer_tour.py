@@ -16,8 +16,8 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from mlmap_core import Explorer, explore
-from mlmap_core.explore import exports, images
-from mlmap_core.explore.controls import Checkbox, Checklist, Choice, Control, Slider
+from mlmap_core.explore import exports
+from mlmap_core.explore.controls import Checkbox, Choice, Control, Slider
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.explorer import state_of
@@ -31,7 +31,7 @@ def ends(control: Control) -> list[Any]:
     """The extreme values of a control, or all its options. A text box has none."""
     if isinstance(control, Slider):
         return [control.low, control.high]
-    if isinstance(control, Choice) and not isinstance(control, Checklist):
+    if isinstance(control, Choice) and control.spec()["kind"] == "choice":
         return list(control.by_label.values())
     return [False, True] if isinstance(control, Checkbox) else []
 
@@ -162,7 +162,7 @@ def main() -> None:
     width, columns = (WIDTH // 2, 4) if narrow else (WIDTH, 2)
     for stop in (preset_tour if arguments.presets else tour)(explorer):
         caption = (stop, "#b3261e"), (explorer.readout.replace("\n", " | "), "#222222")
-        tiles.append(images.captioned(picture(explorer, width, narrow=narrow), *caption))
+        tiles.append(exports.captioned(picture(explorer, width, narrow=narrow), *caption))
         for problem in label_problems(explorer, narrow=narrow):
             print(f"{stop}: {problem}")
     height = max(tile.height for tile in tiles)

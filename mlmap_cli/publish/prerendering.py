@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from mlmap_core.explore.calls import is_literal
-from mlmap_core.explore.controls import Checkbox, Checklist, Choice, Control, Slider
+from mlmap_core.explore.controls import Checkbox, Choice, Control, Slider
 from mlmap_core.explore.drawing.handles import PlacedHandle
 from mlmap_core.explore.frames import Frame, packed
 from mlmap_core.explore.scene_params import Changes, Params, same
@@ -198,8 +198,8 @@ def _specs(controls: dict[str, Any]) -> list[Data]:
 def _options(control: Control) -> list[Any]:
     if isinstance(control, Checkbox):
         return [False, True]
-    is_menu = isinstance(control, Choice) and not isinstance(control, Checklist)
-    return control.spec()["options"] if is_menu else []
+    spec = control.spec()
+    return spec["options"] if spec["kind"] == "choice" else []
 
 
 def _group_of(handle: PlacedHandle, groups: Sequence[Collection[str]]) -> int | None:

@@ -14,7 +14,6 @@ import numpy as np
 
 from mlmap_core.typed_numbers import read_number
 
-Range = tuple[float, float]
 Options = Sequence[Any] | Mapping[str, Any]
 
 LOG_STEP = 0.025  # of a power of ten
@@ -32,7 +31,7 @@ class Control:
 
     def first_value(self) -> Any:
         """The value to start from if there is no default."""
-        raise NotImplementedError
+        return False
 
     def spec(self) -> dict[str, Any]:
         """What the page needs to build the control."""
@@ -67,7 +66,7 @@ class Slider(Control):
     step: float | Callable[[Any, Any], float] | None = None
     _: KW_ONLY
     log: bool = False
-    limits: Range | None = None
+    limits: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         if not (0 if self.log else -math.inf) < self.low < self.high < math.inf:
@@ -121,15 +120,12 @@ class Slider(Control):
     def snapped(self, value: float, now: float) -> float:
         """The nearest position, when the slider is stretched to hold `now`."""
         low, high = min(self.low, now), max(self.high, now)
-        value = min(max(value, low), high)
+        value, step = min(max(value, low), high), self.step_size
         if self.log:
-            power = round(math.log10(value / self.low) / self.step_size) * self.step_size
+            power = round(math.log10(value / self.low) / step) * step
             value = float(f"{self.low * 10**power:.3g}")
         else:
-            value = (
-                round(self.low + round((value - self.low) / self.step_size) * self.step_size, 10)
-                + 0
-            )
+            value = round(self.low + round((value - self.low) / step) * step, 10) + 0
         return min(max(value, low), high)
 
 
@@ -156,10 +152,9 @@ class Choice(Control):
         return {"kind": "choice", "options": list(self.by_label)}
 
     def checked(self, name: str, value: Any) -> Any:
-        if not callable(self.options) and value not in (allowed := list(self.by_label.values())):
-            raise ValueError(
-                f"{name} must be one of {', '.join(map(repr, allowed))}, not {quote(value)}."
-            )
+        if not callable(self.options) and value not in self.by_label.values():
+            allowed = ", ".join(map(repr, self.by_label.values()))
+            raise ValueError(f"{name} must be one of {allowed}, not {quote(value)}.")
         return value
 
     def to_page(self, value: Any) -> Any:
@@ -175,33 +170,8 @@ class Choice(Control):
 
 
 @dataclass(frozen=True)
-class Checklist(Choice):
-    """A checkbox for each option. The value is a tuple of those that are ticked."""
-
-    def first_value(self) -> tuple[()]:
-        return ()
-
-    def spec(self) -> dict[str, Any]:
-        return super().spec() | {"kind": "checklist"}
-
-    def checked(self, name: str, value: Any) -> Any:
-        return (
-            value if callable(self.options) else tuple(Choice.checked(self, name, v) for v in value)
-        )
-
-    def to_page(self, value: Any) -> list[str]:
-        return [label for label, option in self.by_label.items() if option in value]
-
-    def from_page(self, sent: Any) -> tuple[Any, ...]:
-        return tuple(Choice.from_page(self, label) for label in sent)
-
-
-@dataclass(frozen=True)
 class Checkbox(Control):
     """True or False."""
-
-    def first_value(self) -> bool:
-        return False
 
     def checked(self, name: str, value: Any) -> Any:
         if not isinstance(value, bool):

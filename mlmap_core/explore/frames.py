@@ -3,7 +3,7 @@
 import bisect
 import json
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from .controls import Control
@@ -20,11 +20,10 @@ class Frame:
         scene: Scene,
         params: Params,
         picture: Picture,
-        controls: Mapping[str, Control],
+        controls: dict[str, Control],
         call: str,
-        narrow: bool,
     ) -> None:
-        self.params, self.picture, self.narrow = params, picture, narrow
+        self.params, self.picture, narrow = params, picture, picture.narrow
         self.numbers = [(str(name), str(value)) for name, value in scene.numbers(params).items()]
         self.sentence = scene.describe(params)
         self.values = {**params, **scene.derived(params)}

@@ -90,10 +90,8 @@ class State:
         """Move a handle by one key press, or as much further as its sliders need to move."""
         if handle := self.handle(label):
             for times in (1, 2, 4, 8, 16):
-                changes = self.snapped(
-                    handle.drop(handle.left + times * right, handle.top + times * down)
-                )
-                if not same(self.resolve(changes), self.params):
+                dropped = handle.drop(handle.left + times * right, handle.top + times * down)
+                if not same(self.resolve(changes := self.snapped(dropped)), self.params):
                     return self.change(changes)
 
     def take_steps(self, count: int) -> None:
@@ -146,29 +144,23 @@ class State:
         return int(steps[min(max(index, 0), len(steps) - 1)])
 
     def handle(self, label: str) -> PlacedHandle | None:
-        return next(
-            (handle for handle in self.frame().picture.handles if handle.label == label), None
-        )
+        return {each.label: each for each in self.frame().picture.handles}.get(label)
 
     def frame(self, *, narrow: bool | None = None) -> Frame:
         """At the current parameters."""
         with self.lock:
             narrow = self.narrow if narrow is None else narrow
-            if not (
-                self._frame and self._frame.params is self.params and self._frame.narrow == narrow
-            ):
-                self._frame = self.frame_at(self.params, narrow=narrow)
-            return self._frame
+            last = self._frame
+            if not (last and last.params is self.params and last.picture.narrow == narrow):
+                last = self._frame = self.frame_at(self.params, narrow=narrow)
+            return last
 
     def frame_at(self, params: Params, *, narrow: bool | None = None) -> Frame:
-        narrow = self.narrow if narrow is None else narrow
         with self.lock:
-            sheet = Sheet(narrow=narrow)
+            sheet = Sheet(narrow=self.narrow if narrow is None else narrow)
             self.scene.plot(params, sheet)
             picture = sheet.picture(self.layers)
-            return Frame(
-                self.scene, params, picture, self.controls(params), self.call(params), narrow
-            )
+            return Frame(self.scene, params, picture, self.controls(params), self.call(params))
 
     def call(self, params: Params) -> str:
         """The line of code that makes this explorer with these parameters."""

@@ -5,13 +5,13 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from mlmap_core import Choice, Scene, Slider, cached
-from mlmap_core.explore.controls import Checklist
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import STYLES
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_course.shared.wording import count, fixed, significant
 
+from .checklist import Checklist
 from .design import CannotFit, Design, prepare
 from .fits import Estimate, Fits, Progress
 from .source import Source, TableFile, penguin_source, read, source_of

@@ -239,7 +239,7 @@ def test_a_handle_stays_under_the_pointer_while_the_kernel_is_behind(show, share
     handle, page = explorer.locator(".mlmap-handle"), explorer.page
     (x, y), before = centre(handle), pixels(explorer)
     socket = f"{lab.SESSION}.kernel._ws"
-    page.evaluate(f"window.held = []; void ({socket}.send = (data) => held.push(data))")
+    page.evaluate(f"() => {{ window.held = []; ({socket}).send = (data) => held.push(data); }}")
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x + 50, y - 30, steps=5)
@@ -502,7 +502,7 @@ def test_on_a_phone_a_tap_enlarges_a_panel_whose_handle_then_works(every_explore
 def test_a_sentence_that_grows_stays_in_the_window_and_controls_then_scroll(open_cells):
     scene = """import mlmap_core as mm
 class Wordy(mm.Scene):
-    words = mm.Slider("words", 0, 80)
+    words = mm.Slider("words", 0, 110)
     a = b = c = d = e = f = mm.Slider("other", 0, 9)
     def plot(self, p, figure): [ax.dot(p.words, 1) for ax in figure.panels(1, 1, 1)]
     def describe(self, p): return "word " * p.words
@@ -526,7 +526,7 @@ def test_on_a_slide_of_1024_by_768_text_is_at_least_18_pixels(open_cells):
 
 def test_a_sliders_box_holds_its_number_and_a_list_shows_that_it_scrolls(show):
     explorer = show("""import mlmap_core as mm
-from mlmap_core.explore.controls import Checklist
+from mlmap_course.your_own_data.checklist import Checklist
 class Many(mm.Scene):
     w = mm.Slider("w", -1, 1, 0.01, default=-0.0860125)
     ticks = Checklist("ticks", [f"option {number}" for number in range(200)])
@@ -538,7 +538,7 @@ mm.Explorer(Many())""")
 
     def shadows():
         shot = np.asarray(Image.open(io.BytesIO(ticks.screenshot())).convert("L"))
-        return [bool(np.median(shot[row]) < 230) for row in (2, -3)]
+        return [bool(np.median(shot[row]) < 230) for row in (5, -7)]
 
     assert shadows() == [False, True]
     ticks.evaluate("list => { list.scrollTop = 1e6; }")

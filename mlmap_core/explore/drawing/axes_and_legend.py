@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from mlmap_core.explore.rendering import templates
-from mlmap_core.explore.rendering.geometry import DPI, Layer, Operation
+from mlmap_core.explore.rendering.geometry import DPI, UNITS_A_PIXEL, Layer, Operation
 from mlmap_core.explore.rendering.templates import Style
 
 from .mark import Mark
@@ -36,7 +36,8 @@ class Axis(NamedTuple):
 
 def length(words: str, size: float, **style: Any) -> float:
     """Of a line of text, in pixels."""
-    return templates.text_length((("s", words), ("fontsize", size), *style.items()))
+    parts = templates.template("text", (("s", words), ("fontsize", size), *style.items()))
+    return max((part.get("length", 0) for part in parts), default=0) / UNITS_A_PIXEL
 
 
 def abridged(words: str, room: float, size: float = LABEL_SIZE, **style: Any) -> str:

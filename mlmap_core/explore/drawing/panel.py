@@ -21,10 +21,6 @@ STEM_SIZES = {"mle": 13, "map": 9, "mean": 4.5}
 
 
 class Panel(Plotting):
-    def __init__(self, box: list[float], bare_box: list[float]) -> None:
-        super().__init__(box, bare_box)
-        self.handles: list[Handle] = []
-
     def handle(
         self,
         label: str,

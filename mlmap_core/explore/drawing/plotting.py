@@ -18,6 +18,7 @@ from mlmap_core.explore.rendering.geometry import DPI
 from mlmap_core.explore.rendering.templates import Style
 
 from .axes_and_legend import Axis
+from .handles import Handle
 from .mark import Mark, call, hashable
 from .style import INK, STYLES
 from .text import short
@@ -44,6 +45,7 @@ class Plotting:
         self.settings: dict[str, Any] = {}
         self.looks: dict[str, Style] = {}  # of the texts among the settings
         self.marks: list[tuple[float, Mark]] = []  # each with its zorder
+        self.handles: list[Handle] = []
         self.labelled: list[tuple[str, Mark]] = []  # for the legend
 
     def set(self, **settings: Any) -> None:

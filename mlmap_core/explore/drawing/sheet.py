@@ -23,6 +23,7 @@ Layers = dict[tuple[Mark, View], Layer]
 
 class Picture(NamedTuple):
     inches: tuple[float, float]
+    narrow: bool
     layers: list[Layer]
     handles: list[PlacedHandle]
     legend: float  # its height. On a narrow sheet, the panels share the rest equally.
@@ -101,7 +102,7 @@ class Sheet:
             handles += placed(panel.handles, view, inches)
         layers = [layer for layer in layers if layer.json != "[]"]
         titles = [panel.settings.get("title", "") for panel in self._panels]
-        return Picture(inches, layers, handles, legend, titles)
+        return Picture(inches, self.narrow, layers, handles, legend, titles)
 
     def _keys(self) -> tuple[Key, ...]:
         marks: dict[str, tuple[Mark, ...]] = dict.fromkeys(self._order, ())

@@ -16,7 +16,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from PIL import Image
 
 from .geometry import CODES, DPI, UNITS_A_PIXEL, Layer, Operation, places
-from .letters import drawable
+from .tracing import drawable
 
 UNITS_AN_INCH = DPI * UNITS_A_PIXEL
 UNITS_A_POINT = UNITS_AN_INCH / 72

@@ -19,7 +19,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
 from . import geometry
-from .geometry import DPI, FAR, UNITS_A_PIXEL, Array, Operation, units
+from .geometry import DPI, FAR, Array, Operation, units
 from .tracing import trace
 
 Style = tuple[tuple[str, Hashable], ...]  # matplotlib's keyword arguments, in a form that hashes
@@ -71,7 +71,7 @@ def place(ax: Axes, box: tuple[float, ...]) -> None:
 
 
 @functools.lru_cache(maxsize=2048)
-def _template(method: str, style: Style) -> list[Operation]:
+def template(method: str, style: Style) -> list[Operation]:
     look: dict[str, Any] = dict(style, transform=IdentityTransform(), clip_on=False)
     if method == "text":
         words = look.pop("s")
@@ -83,15 +83,15 @@ def _template(method: str, style: Style) -> list[Operation]:
 def line(points: Array, style: Style, percents: Array | None = None) -> list[Operation]:
     """`ax.plot` through these pixels. `percents` scale each marker."""
     operations = []
-    for template in _template("plot", style):
-        if "at" not in template:
-            operations.append(template | geometry.outline(Path(points), filled=False))
+    for part in template("plot", style):
+        if "at" not in part:
+            operations.append(part | geometry.outline(Path(points), filled=False))
             continue
         shown = np.flatnonzero((np.abs(points) < FAR).all(axis=1))
         if len(shown) > CROWD:
             cells = np.rint(points[shown] / 2) @ [1, FAR]
             shown = shown[np.sort(np.unique(cells, return_index=True)[1])]
-        operations.append(template | {"at": geometry.moves(points[shown])})
+        operations.append(part | {"at": geometry.moves(points[shown])})
         if percents is not None:
             operations[-1]["percents"] = np.rint(percents[shown]).astype(int).tolist()
     return operations
@@ -100,26 +100,21 @@ def line(points: Array, style: Style, percents: Array | None = None) -> list[Ope
 def polygons(points: Array, style: Style) -> list[Operation]:
     """`ax.fill` of these pixels. A row of NaN parts one polygon from the next."""
     shape = geometry.outline(Path(points), filled=True)
-    return [template | shape | {"closed": True} for template in _template("fill", style)]
+    return [part | shape | {"closed": True} for part in template("fill", style)]
 
 
 def text(points: Array, style: Style) -> list[Operation]:
     """`ax.text` at each of these pixels. The words are the entry "s" of the style."""
     return [
-        _moved(template, units(x), units(y))
+        _moved(part, units(x), units(y))
         for x, y in points.tolist()
         if abs(x) < FAR and abs(y) < FAR
-        for template in _template("text", style)
+        for part in template("text", style)
     ]
 
 
-def text_length(style: Style) -> float:
-    """In pixels."""
-    return max((s.get("length", 0) for s in _template("text", style)), default=0) / UNITS_A_PIXEL
-
-
-def _moved(template: Operation, right: int, up: int) -> Operation:
-    if "text" in template:
-        return template | {"x": template["x"] + right, "y": template["y"] + up}
-    x, y, *rest = template["path"]  # the box behind a text
-    return template | {"path": [x + right, y + up, *rest]}
+def _moved(part: Operation, right: int, up: int) -> Operation:
+    if "text" in part:
+        return part | {"x": part["x"] + right, "y": part["y"] + up}
+    x, y, *rest = part["path"]  # the box behind a text
+    return part | {"path": [x + right, y + up, *rest]}

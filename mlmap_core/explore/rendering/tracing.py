@@ -7,14 +7,13 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_hex
-from matplotlib.font_manager import FontProperties, weight_dict
+from matplotlib.font_manager import FontProperties, findfont, get_font, weight_dict
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 from PIL import Image
 
 from . import geometry
 from .geometry import DPI, FAR, Operation, units
-from .letters import drawable
 
 MOST_OPERATIONS = 2000
 
@@ -31,6 +30,18 @@ def trace(artist: Artist, size: tuple[float, float]) -> list[Operation]:
     except NotGeometry:
         return _painted(artist, size)
     return tracer.operations
+
+
+def drawable(text: str, font: FontProperties) -> str:
+    """The text with a box for each letter that the font lacks. matplotlib would warn of each.
+
+    The page can draw any script. The box is about as wide as a Chinese character, so it also
+    serves to measure the text.
+    """
+    if text.isascii() and text.isprintable():
+        return text
+    face = get_font(findfont(font))
+    return "".join(letter if face.get_char_index(ord(letter)) else "□" for letter in text)
 
 
 def _painted(artist: Artist, size: tuple[float, float]) -> list[Operation]:

@@ -14,7 +14,7 @@ from PIL import Image
 
 import mlmap_core as mm
 from mlmap_core import explore
-from mlmap_core.explore import images
+from mlmap_core.explore import exports
 from mlmap_core.explore.explorer import state_of, widget_of
 from mlmap_core.widgets import cell_widget
 from mlmap_core.widgets.families import family
@@ -257,7 +257,7 @@ def test_an_interrupted_gif_gets_its_reply_and_the_explorer_goes_on(explorer, pa
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(images, "captioned", interrupted)
+    monkeypatch.setattr(exports, "captioned", interrupted)
     assert page.ask("download", format="gif")["text"] == "The kernel was interrupted."
     page.ask("set", name="height", value=0.5)
     assert explorer.params.height == 0.5
