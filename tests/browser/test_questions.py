@@ -242,7 +242,6 @@ def test_a_refusal_stands_beside_its_box_and_quotes_at_most_a_line(tab):
         expect(refusal).to_contain_text(words, **PATIENCE)
         assert len(refusal.inner_text()) < 130
         assert abs(refusal.bounding_box()["y"] - box.bounding_box()["y"]) < 40
-    tab.page.screenshot(path="/tmp/lecture_refusal.png")  # SHOT
 
 
 def test_a_closed_widget_is_released_through_jupyterlabs_private_table(tab):

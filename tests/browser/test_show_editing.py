@@ -91,7 +91,6 @@ def test_a_slides_text_is_edited_and_typeset_again(talk):
         press(talk, opening)
         expect(shown(talk, ".cm-content")).to_be_focused()
         talk.page.keyboard.type(typed)
-        talk.page.screenshot(path="/tmp/lecture_text.png")  # SHOT
         assert press(talk, closing) == 6
         expect(heading).to_contain_text(f"Spares{typed.strip('s')}")
     heading.dblclick()
@@ -111,7 +110,6 @@ def test_the_show_comes_back_past_a_failing_cell_and_names_its_slide(talk):
     news.get_by_role("button", name="Bring the show back").click()
     expect(news).to_contain_text("The code on slide 2, “Sums”, raised", **PATIENT)
     expect(news).to_contain_text("Every other cell has run.")
-    talk.page.screenshot(path="/tmp/lecture_failed.png")  # SHOT
     for number in (3, 4, 5):
         go_to(talk, number)
         expect(shown(talk, "[data-mlmap=live]")).to_have_count(1, **PATIENT)

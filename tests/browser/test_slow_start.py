@@ -48,9 +48,7 @@ WHILE_IT_STARTS = "asked.card.explorer = {'state': 'moved'}"
 
 
 def test_a_card_that_starts_too_slowly_for_anywidget_loses_nothing(open_cells):
-    tab = open_cells([SLOW_CARD, WHILE_IT_STARTS], run=False)
-    with tab.page.expect_event("pageerror", lambda error: "Failed to initialize" in error.message):
-        tab.run_all()
+    tab = open_cells([SLOW_CARD, WHILE_IT_STARTS])
     card = tab.page.locator(".mlmap-card")
     card.get_by_role("textbox").fill("3/4")
     model = """async () => {
@@ -61,7 +59,9 @@ def test_a_card_that_starts_too_slowly_for_anywidget_loses_nothing(open_cells):
       window.slowCard = (await manager.get_model(id)).get('children')[0];
     }"""
     tab.page.evaluate(model)
-    tab.page.wait_for_function("slowCard.get('explorer').state === 'moved'")
+    deafness = "slowCard._handle_comm_msg({content: {data: {}}}).catch(error => error.message)"
+    assert "Failed to initialize model" in tab.page.evaluate(deafness)
+    tab.page.wait_for_function("slowCard.get('explorer').state === 'moved'", timeout=30_000)
     card.get_by_role("button", name="Commit").click()
     expect(card).to_contain_text("Yes, it is 0.75", timeout=60_000)
     answer = "jupyterapp.shell.currentWidget.model.getMetadata('mlmap_record').questions[0].first"

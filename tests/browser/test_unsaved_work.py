@@ -123,4 +123,3 @@ def test_the_report_follows_answers_without_being_run_again(tab):
     says(tab, 5, "Questions answered: 1 of 2", "right at the first try", "not checked")
     run(tab, 3)
     says(tab, 5, "Exercises solved: 1 of 2")
-    tab.page.screenshot(path="/tmp/lecture_report.png")  # SHOT
