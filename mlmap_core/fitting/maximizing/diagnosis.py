@@ -105,7 +105,7 @@ def _search(target: Target, start: Array) -> Summit:
         high = np.where(start < 0, np.minimum(target.high, 0), target.high)
         halfway = np.where(top.settled & (start * top.x > 0), (start + top.x) / 2, start)
         if target(halfway) > -math.inf:
-            again = climb(replace(target, low=low, high=high), halfway, everything, rounds=12)
+            again = climb(replace(target, low=low, high=high), halfway, everything, rounds=16)
             if again.parabola and (again.above(top) or not top.settled and any(start * top.x < 0)):
                 top = again
     for j in np.flatnonzero(start * top.x < 0).tolist():  # A formula may ignore a scale's sign.
@@ -128,7 +128,7 @@ def _no_maximum(
 
 def _if_negated(target: Target, start: Array) -> list[str]:
     everything = range(len(start))
-    bottom = climb(target.negated(), start, everything, rounds=6)
+    bottom = climb(target.negated(), start, everything, rounds=10)
     return [NEGATED.format(target.listed(everything, bottom.x))] if bottom.parabola else []
 
 

@@ -73,7 +73,10 @@ class Trail:
 
     def __init__(self, target: Target, start: Summit, reach: float) -> None:
         x, self.target, self.points, self.height = start.x, target, [start.x], start.height
-        far = np.where(np.isinf(target.low) & np.isinf(target.high), reach, 10) * (1 + np.abs(x))
+        size, unbounded = np.abs(x), np.isinf(target.low) & np.isinf(target.high)
+        far = np.where(unbounded, reach, 10) * (1 + size)
+        # It may be a logarithm, and at e³⁵ a formula can be senseless with no noise to show it.
+        far = np.where(unbounded & (size < 40), np.fmin(far, np.fmax(16 - size, size / 3)), far)
         self.low = np.fmax(x - far, target.low + (x - target.low) / 100)
         self.high = np.fmin(x + far, target.high + (x - target.high) / 100)
 

@@ -90,6 +90,11 @@ def test_a_part_of_the_sweep(family, seed):
     assert sweep.fault(sweep.sample_for(family, seed), "by hand", in_logs=seed % 2) is None
 
 
+@pytest.mark.parametrize("seed", [29, 35, 47])
+def test_the_search_does_not_leap_past_the_noise_to_where_a_formula_cancels_exactly(seed):
+    assert sweep.fault(sweep.sample_for(sweep.beta_binomial, seed), "by hand", in_logs=True) is None
+
+
 def test_data_that_change_after_the_fit_are_noticed():
     x = np.array([1.0, 2, 4])
     fit = mm.maximize(lambda mean: -np.sum((x - mean) ** 2) / 2, {"mean": 0})
