@@ -146,11 +146,13 @@ def _edits(
     parts: list[Any], arguments: list[str], names: list[str]
 ) -> Iterator[tuple[str, Any, str]]:
     """Each slip, with the part in which it may lie and the code to try in its place."""
-    code = {part: f"({ast.unparse(part)})" for part in parts if isinstance(part, ast.expr)}
+    code: dict[Any, str] = {
+        part: f"({ast.unparse(part)})" for part in parts if isinstance(part, ast.expr)
+    }
     kinds = (
         ast.BinOp | ast.Compare | ast.BoolOp | ast.Call | ast.Assign | ast.AugAssign | ast.Return
     )
-    texts = {part: ast.unparse(part) for part in parts if isinstance(part, kinds)}
+    texts: dict[Any, str] = {part: ast.unparse(part) for part in parts if isinstance(part, kinds)}
     formulas = sorted(texts.items(), key=lambda item: len(item[1]))  # to quote as little as we can
     for slip, pairs in SWAPS.items():
         for old, new in (way for pair in pairs for way in (pair.split(), pair.split()[::-1])):
@@ -191,9 +193,9 @@ def _rewritten(part: Any, code: dict[Any, str], names: list[str]) -> Iterator[tu
         case ast.Attribute(matrix, "T"):
             yield "a transposition", code[matrix]
         case ast.Call(function, operands, keywords):
-            if operands and isinstance(inside := operands[0], ast.BinOp):
-                call = ast.Call(function, [inside.left, *operands[1:]], keywords)
-                yield "the brackets", ast.unparse(ast.BinOp(call, inside.op, inside.right))
+            if operands and isinstance(first := operands[0], ast.BinOp):
+                call = ast.Call(function, [first.left, *operands[1:]], keywords)
+                yield "the brackets", ast.unparse(ast.BinOp(call, first.op, first.right))
             given = {word.arg: ast.unparse(word) for word in keywords}
             for option in OPTIONS:
                 others = [text for name, text in given.items() if f"{name}=" not in option]

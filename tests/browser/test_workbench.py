@@ -39,8 +39,9 @@ def test_an_uploaded_file_is_fitted_and_a_bad_one_explained(open_cells, tmp_path
     page.wait_for_selector('[data-mlmap="live"]')
 
     path.press_sequentially("maybe.csv")  # M and A are JupyterLab's keys, outside a box
-    path.press("Enter")
+    path.press("Shift+Enter")
     shows(error, "There is no file")
+    shows(page.locator(".mlmap-offers"), "The workbench still shows the penguins.")
     text = "Encuesta de otoño\r\n" + table.to_csv(sep=";", decimal=",", index=False)
     (file := tmp_path / "encuesta.csv").write_bytes(text.encode("cp1252"))
     chooser.set_input_files(file)

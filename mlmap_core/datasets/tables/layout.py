@@ -7,7 +7,7 @@ import re
 from array import array
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, pairwise, takewhile, zip_longest
+from itertools import chain, islice, pairwise, repeat, takewhile, zip_longest
 from statistics import mode
 
 from .columns import DECORATED, are_numbers, is_number, is_word
@@ -207,8 +207,8 @@ def _columns(grid: Grid, header: Row, body: Iterator[Row]) -> tuple["array[int]"
             raise _misfit(grid, header, [row, *islice(body, 5)], is_first=not lines)
         for places in grid.merged.get(row.line, ()):
             cells[places.start : places.stop] = [cells[places.start]] * len(places)
-        for column, cell in zip_longest(columns, cells[:width], fillvalue=""):
-            column.append(cell)  # type: ignore[attr-defined]
+        for column, cell in zip(columns, chain(cells, repeat("")), strict=False):
+            column.append(cell)
         lines.append(row.line)
         check_shape(len(lines), width)
     return lines, columns

@@ -6,6 +6,7 @@ import re
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 from xml.etree.ElementTree import ParseError, fromstring
 from zipfile import BadZipFile, ZipFile
 
@@ -61,13 +62,13 @@ class _Sheet:
         self.formulas = {int(line): cell for cell, line, *_ in UNSAVED_FORMULA.findall(xml)[::-1]}
         page = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         self.merged = list(_ods_merged(archive, name)) if is_ods else page.merged_cell_ranges
-        self.left = page.start[1] if page.start else 0
-        rows = enumerate(page.iter_rows(preserve_errors=True) if page.start else [], 1)
-        filled = (
-            (n, {k: _as_text(v) for k, v in enumerate(row, self.left) if v != ""})
-            for n, row in rows
-        )
-        self.cells = {line: cells for line, cells in filled if any(cells.values())}
+        left = page.start[1] if page.start else 0
+        self.cells: dict[int, dict[int, str]] = {}  # by line, and by column from 0
+        rows: Any = page.iter_rows(preserve_errors=True) if page.start else ()
+        for line, row in enumerate(rows, 1):
+            cells = {k: _as_text(value) for k, value in enumerate(row, left) if value != ""}
+            if any(cells.values()):
+                self.cells[line] = cells
         self.columns = sorted({k for cells in self.cells.values() for k in cells if cells[k]})
         self.size = len(self.cells) * len(self.columns)
 
@@ -91,7 +92,7 @@ def _xlsx_sheet(archive: ZipFile, name: str) -> str:
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.attrib["Target"] for link in links}
     xml = archive.read(posixpath.join("/xl", targets[ids[0]])[1:]).decode(errors="replace")
-    last_lines = dict(cell.groups() for cell in FILLED_CELL.finditer(xml))  # by column: "AB"
+    last_lines = {cell[1]: cell[2] for cell in FILLED_CELL.finditer(xml)}  # by column: "AB"
     numbers = (sum(26**k * (ord(c) - 64) for k, c in enumerate(word[::-1])) for word in last_lines)
     check_shape(max(map(int, last_lines.values()), default=0), max(numbers, default=0))
     return xml

@@ -441,3 +441,11 @@ def test_a_text_file_needs_a_small_multiple_of_its_size(row, times):
     finally:
         tracemalloc.stop()
     assert peak < times * len(data) + 2_000_000
+
+
+def test_strict_open_xml_is_read():
+    archive = zipfile.ZipFile(io.BytesIO(workbook(["a", "b"], ["x", 1.5])))
+    usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+    strict = rb"purl.oclc.org/ooxml/\1/"
+    parts = {name: re.sub(usual, strict, archive.read(name)) for name in archive.namelist()}
+    assert shown(parse(zipped(parts))) == "a|b / x|1.5"
