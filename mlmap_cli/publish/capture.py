@@ -10,16 +10,13 @@ from typing import Any
 from mlmap_core.explore import exports
 from mlmap_core.explore.explorer import Explorer, state_of
 from mlmap_core.explore.state import State
-from mlmap_core.practice import catalog
 from mlmap_core.practice.cards.question import QuestionWidget
 from mlmap_core.practice.cards.question_link import explorer_names
-from mlmap_core.practice.cards.question_text import to_html
-from mlmap_core.practice.exercises import Exercise
-from mlmap_core.practice.questions import NumberQuestion
 from mlmap_core.widgets.cell_widget import CellWidget
 from mlmap_core.widgets.families import family
 
 from .assets import Assets
+from .capture_practice import Card, card_data, practice_data
 from .moves import at_outcome
 from .prerendering import Data, Prerendered
 
@@ -53,8 +50,7 @@ def _capture(asked: Data, reply: Data) -> None:
             if asked["moving"] and not _awaits_code(state):
                 explorers[number] = Prerendered(state, assets)
         else:
-            assert isinstance(widget, QuestionWidget)
-            data = question_data(widget)
+            data = card_data(widget)
         reply["widgets"].append({"cell": cell, "output": output, **data})
     for number, widget in enumerate(widgets):
         reply["cell"] = shown[number][0]
@@ -63,18 +59,15 @@ def _capture(asked: Data, reply: Data) -> None:
     for number, prerendered in explorers.items():
         reply["cell"] = shown[number][0]
         reply["widgets"][number]["prerendered"] = prerendered.write()
-    reply["hints"] = {
-        name: [to_html(hint) for hint in exercise.hints]
-        for name, (_, exercise) in catalog.by_name(Exercise).items()
-    }
+    reply["practice"] = practice_data(asked)
 
 
 def _ours(model_id: str) -> Iterator[CellWidget]:
-    """The explorers and questions in an output, which may be a box around them."""
+    """The explorers and cards in an output, which may be a box around them."""
     from ipywidgets.widgets.widget import _instances
 
     members = family(_instances[model_id]) if model_id in _instances else ()
-    return (member for member in members if isinstance(member, Explorer | QuestionWidget))
+    return (member for member in members if isinstance(member, Explorer | Card))
 
 
 def _awaits_code(state: State) -> bool:
@@ -113,22 +106,6 @@ def _written(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,g}".replace("-", "−")
     return ", ".join(value) if isinstance(value, list) else str(value)
-
-
-def question_data(widget: QuestionWidget) -> Data:
-    """All that js/marking.js needs to mark an answer."""
-    asked, card = widget.question, widget.card
-    number = asked if isinstance(asked, NumberQuestion) else None
-    result = widget.result(repr(float(number.answer)) if number else None)
-    key = {"answer": result["answer"], "explanations": result["explanations"]}
-    if number:
-        key["number"] = {
-            "value": float(number.answer),
-            "tolerance": float(number.tolerance),
-            "example": number.format[1],
-            "mistakes": [[float(value), to_html(why)] for value, why in number.mistakes.items()],
-        }
-    return {"kind": "question", "wording": card.wording, "html": card.html, "key": key}
 
 
 def _link(

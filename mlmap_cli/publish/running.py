@@ -108,7 +108,7 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
     if "error" in reply:
         index = reply.get("cell", 0)
         raise PublishError(f"{_place(name, index, notebook.cells[index])}\n{reply['error']}")
-    return Run(name, notebook, reply["widgets"], reply["hints"])
+    return Run(name, notebook, reply["widgets"], reply["practice"])
 
 
 def _client(notebook: NotebookNode, moving: bool) -> NotebookClient:
