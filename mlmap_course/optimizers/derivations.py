@@ -16,7 +16,7 @@ DERIVATIONS = [
             Step(
                 r"-\log p(w)",
                 "(w - m)^2 / (2 tau^2)",
-                prompt="Write the term that the prior adds to $J$. Constants may be left out.",
+                prompt="Write the term that the prior adds to $J$.",
                 constant_in="w",
                 hint="It is minus the exponent of the Gaussian density.",
                 mistakes={
@@ -107,7 +107,7 @@ DERIVATIONS = [
             Step(
                 "J(b)",
                 "n e^b - b sum(y_i)",
-                prompt=r"Write the loss $J = -\ell$. Terms without $b$ may be left out.",
+                prompt=r"Write the loss $J = -\ell$.",
                 constant_in="b",
                 hint=r"One count adds $y_i\log\mu - \mu$ to $\ell$, and $\log\mu = b$.",
                 mistakes={"e^b - b sum(y_i)": r"Each of the $n$ counts brings its own $e^{-\mu}$."},

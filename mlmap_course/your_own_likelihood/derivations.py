@@ -15,7 +15,7 @@ DERIVATIONS = [
             Step(
                 r"\ell(b, w)",
                 "sum(y_i (b + w x_i) - mu_i)",
-                prompt="Write the log-likelihood. Terms without $b$ or $w$ may be left out.",
+                prompt="Write the log-likelihood.",
                 constant_in=["b", "w"],
                 hint=r"Each count adds $y_i\log\mu_i - \mu_i$.",
                 mistakes={

@@ -1,5 +1,7 @@
 """The numbers that lesson 10 quotes, against statsmodels and SciPy."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -137,3 +139,16 @@ def test_the_steps_between_the_formulas(page):
     assert f"or $1/{FIT.bse[1] ** -2:.2f}$" in page.prose
     assert f"only about {2 * stats.norm.sf(2):.0%} of its area" in page.prose
     assert f"there are {special.comb(10, 2, exact=True)} ways" in page.prose
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("what_95_promises", "hundred classes|long run|the method"),
+        ("rare_heads_coverage", "65%|no heads"),
+        ("average_the_probabilities", "averag|whole posterior"),
+        ("costly_miss", "c_0 \\+ c_1"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

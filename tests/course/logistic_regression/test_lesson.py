@@ -172,3 +172,16 @@ def test_the_reference_solutions():
     assert lesson.logistic_loss(z, y) == pytest.approx(-log_expit((2 * y - 1) * z).sum())
     for w, X, y in lesson.GRADIENT_CASES:
         assert lesson.logistic_gradient(w, X, y) == pytest.approx(-sm.Logit(y, X).score(w))
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("diligent_student", "poor classifier|pass mark rises|flatten"),
+        ("weight_and_probability", "change in the .*log-odds|not a change in|where it started"),
+        ("boundary_and_weights", "right angles|does not bend|points across"),
+        ("beat_the_mle", "not maximize accuracy|more accurate"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -210,3 +210,17 @@ def test_no_legend_names_an_mle_for_separated_points(name):
     make, X = getattr(explore, name), [[-2, 0], [-1, 1], [1, -1], [2, 0.5]]
     assert estimates_in_the_legend(make(X, [0, 0, 1, 1])) == set()
     assert estimates_in_the_legend(make()) == {"MLE"}
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("mle_or_descent", "mle|lowest point|same weights"),
+        ("narrow_prior_step", "curvature of its own|has become too large"),
+        ("sgd_for_ever", "wander|noise floor"),
+        ("newton_from_afar", "overshoot|always work|diverge|damp"),
+        ("no_overlap", "no mle|no minimum|no lowest|nothing to find|runs? away"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -211,3 +211,16 @@ def test_the_second_homework():
     both_rows = mm.SoftmaxRegression(prior=mm.GaussianPrior(0.5)).fit(X, y)
     one_row = fitted(X, y, np.sqrt(2) * 0.5)
     assert both_rows.predict_proba(X) == pytest.approx(one_row.predict_proba(X), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("add_to_every_score", "differences|invarian|unchanged"),
+        ("add_to_every_row", "not unique|only differences|different weights"),
+        ("two_starts", "not unique|different weights"),
+        ("middle_of_a_zero", "negative|blue"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

@@ -1,5 +1,7 @@
 """The numbers and claims of lesson 09, against statsmodels and scikit-learn."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -163,3 +165,15 @@ def test_the_table_of_settings():
     ]:
         ours = mm.LinearRegression(prior).fit(Z, mass)
         np.testing.assert_allclose(ours.coef_, oracle.fit(Z, mass).coef_, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("scaling_new_rows", "part of the model|no say"),
+        ("widening_the_prior", "underfit|weights go to zero"),
+        ("scikit_learn_default", "prior it assumes|penalty|not the mle"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))

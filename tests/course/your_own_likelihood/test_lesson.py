@@ -177,3 +177,16 @@ def test_the_solutions_of_the_exercises():
         model = stats.weibull_min(shape, scale=scale)
         expected = np.where(ended, model.logpdf(times), model.logsf(times)).sum()
         assert weibull.solution(shape, scale, times, ended) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("question", "telltale"),
+    [
+        ("useless_parameters", "highest likelihood|never lowers"),
+        ("one_bell_two_humps", "both humps|wide bell"),
+        ("longest_wait", "largest point|cliff"),
+        ("map_in_log_odds", "map depends|two peaks|stretch"),
+    ],
+)
+def test_no_prediction_is_given_away(question, telltale, in_sight):
+    assert not re.findall(telltale, in_sight(question))
