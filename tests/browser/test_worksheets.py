@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from mlmap_core.practice import Derivation, Drill, catalog
 
-PATIENCE = {"timeout": 60_000}
+PATIENCE = {"timeout": 30_000}
 SETUP = r"""
 from mlmap_core import practice
 from mlmap_core.practice import Blank, ChoiceStep, Derivation, Drill, Option, Problem, Step
@@ -74,7 +74,7 @@ def test_a_derivation_by_keyboard_is_kept_and_shown_with_no_kernel(open_cells):
     enter(tab, "n log q")
     says(card, "q is not one of this step's symbols")
     enter(tab, "log lambda - lambda sum y_i")
-    says(card, "is lost from")
+    says(card, "is lost.")
     expect(card.locator(".mlmap-curves polyline")).to_have_count(2)
     report = Axe().run(tab.page, context=".mlmap-worksheet")
     assert report.violations_count == 0, report.generate_report()
@@ -138,6 +138,13 @@ def test_a_drill_and_a_homework_card_on_a_phone(open_cells):
     says(drill, "0 of 1 right at the first try")
     expect(box(homework, 2)).to_have_value("1/ybar")
     assert tab.problems() == []
+
+
+def test_a_second_view_typesets_what_was_done_in_the_first(open_cells):
+    tab = open_cells([SETUP, *["practice.derivation('waiting')"] * 2])
+    box(sheet(tab), 0).focus()
+    enter(tab, "n log lambda - lambda sum y_i")
+    expect(sheet(tab, 1).locator(".mlmap-given math")).to_have_count(1, **PATIENCE)
 
 
 def work_the_problem(tab, card, miss=False):

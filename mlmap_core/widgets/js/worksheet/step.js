@@ -28,6 +28,7 @@ export class StepView {
     this.isReading = false;
     this.isTyping = false;
     this.pause = 0;
+    this.recalled = "";
     /** @type {Result["curves"]} */
     this.drawn = null;
 
@@ -48,7 +49,7 @@ export class StepView {
       },
     });
     this.input.setAttribute("autocorrect", "off");
-    this.given = rich("span", "mlmap-given");
+    this.given = rich("span", step.format ? "mlmap-given mlmap-given-number" : "mlmap-given");
     this.mark = make("span", { className: "mlmap-verdict" });
     this.preview = make("div", { className: "mlmap-preview" });
     this.hints = (step.hints ?? []).map((hint) => rich("div", "mlmap-hint", hint));
@@ -79,15 +80,9 @@ export class StepView {
       this.mark,
     );
     const said = make("div", { ariaLive: "polite" }, ...this.hints, this.message);
-    const parts = [
-      this.prompt,
-      this.line,
-      this.choices,
-      this.preview,
-      said,
-      this.drawing,
-      this.tools,
-    ];
+    const words = make("div", {}, this.preview, said);
+    const feedback = make("div", { className: "mlmap-reading" }, words, this.drawing);
+    const parts = [this.prompt, this.line, this.choices, feedback, this.tools];
     this.root = make("li", { className: "mlmap-step" }, ...parts);
   }
 
@@ -154,6 +149,18 @@ export class StepView {
     this.worksheet.draw();
   }
 
+  /**
+   * The record holds only what she typed, so Python says again what it made of that.
+   * @param {string} typed
+   */
+  async recall(typed) {
+    if (!typed || typed === this.recalled) return;
+    this.recalled = typed;
+    const result = await this.worksheet.request({ type: "mark", position: this.position, typed });
+    if (typed === this.input.value) this.result = result;
+    this.worksheet.draw();
+  }
+
   /** @param {string} [typed] */
   commit(typed = this.input.value) {
     this.isTyping = false;
@@ -177,6 +184,7 @@ export class StepView {
       if (!settled) this.read();
     }
     const isMarked = result.typed === line.typed;
+    if (!isMarked && line.status !== "open") this.recall(line.typed);
     const given =
       step.options?.[LETTERS.indexOf(line.typed)] ?? (isMarked ? result.formula : undefined);
     fill(this.given, settled ? (given ?? plain(line.typed)) : undefined);

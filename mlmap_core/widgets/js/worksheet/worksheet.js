@@ -68,21 +68,7 @@ export class Worksheet {
       };
     }
     this.draw();
-    this.recall();
-  }
-
-  /** The record holds what she typed, and Python says again what it made of that. */
-  recall() {
-    const { steps } = this.entry;
-    for (const view of this.views) {
-      const { typed, status } = steps[view.position];
-      if (status === "open" || !typed) continue;
-      this.request({ type: "mark", position: view.position, typed }).then((result) => {
-        view.result = result;
-        this.draw();
-      });
-    }
-    if (steps.every(isSettled)) this.showSolution();
+    if (this.entry.steps.every(isSettled)) this.showSolution();
   }
 
   /**
