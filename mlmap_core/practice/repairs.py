@@ -96,7 +96,7 @@ def _search(function: Function, trials: list[Trial], side: str, tolerance: float
             count = 1 + sum(match for match, _ in others)
             spoils = any(trial.passed and not match for match, trial in others)
             mended = [match for match, trial in others if not trial.passed]
-            is_repeated = any(mended) and sum(mended) + 1 >= len(mended) / 2
+            is_repeated = any(mended) and sum(mended) + 1 >= min(4, len(mended) / 2)
             if count > most and (count == len(trials) or (is_repeated and not spoils)):
                 best, most = description, count
     return best

@@ -256,7 +256,7 @@ EXERCISES = [
                 "Those are separate sigmoids, which do not sum to 1. The classes share one "
                 "denominator."
             ),
-            lambda Z: _shares(np.exp(Z - Z.max(axis=1))): (
+            lambda Z: (powers := np.exp(Z - Z.max(axis=1))) / powers.sum(axis=1): (
                 "Without `keepdims=True`, the largest scores of the rows line up with the "
                 "columns. The sum needs it too."
             ),
