@@ -8,7 +8,6 @@ in a function, which every cell that calls it then runs into. The rest hand in t
 
 import argparse
 import csv
-import os
 import re
 import subprocess
 import sys
@@ -16,6 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
@@ -43,6 +43,12 @@ def submission(assignment: Assignment, number: int) -> tuple[NotebookNode, str]:
     return notebook, "ok"
 
 
+def busy_seconds() -> float:
+    """Of the whole machine, since a sandbox that is killed does not report its own."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=150)
@@ -61,13 +67,10 @@ def main() -> None:
         command += ["--course", str(assignment.root), "--jobs", options.jobs]
         rows = []
         for run in ("first", "again, with nothing changed"):
-            before = os.times()
+            before = busy_seconds()
             start = time.perf_counter()
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            minutes, cpu = (
-                (time.perf_counter() - start) / 60,
-                sum(os.times()[2:4]) - sum(before[2:4]),
-            )
+            minutes, cpu = (time.perf_counter() - start) / 60, busy_seconds() - before
             with (assignment.root / f"{source.stem}_scores.csv").open(encoding="utf-8-sig") as file:
                 if {row["name"]: row["status"] for row in csv.DictReader(file)} != statuses:
                     sys.exit("A submission got the wrong status.")

@@ -60,12 +60,14 @@ def write_report(assignment: Assignment, results: list[Result], notes: list[str]
             [score for score in automatic if score is not None],
         ),
     ]
+    if 2 * len(spreads[0].scores) < len(scored):  # so far they are mostly those of blank work
+        del spreads[0]
     scores = defaultdict(list)
     mistakes: Counter[tuple[str, str]] = Counter()
-    for part in (part for result in scored for part in result.parts):
+    for result, part in ((result, part) for result in scored for part in result.parts):
         if part.score is not None:
             scores[part.name].append(part.score)
-            if part.diagnosis and part.score < part.points:
+            if part.diagnosis and part.score < part.points and "blank" not in result.status:
                 mistakes[part.title, _kind_of_mistake(part)] += 1
     page = markup.render(
         "class_report.html",
@@ -87,4 +89,6 @@ def _kind_of_mistake(part: Part) -> str:
         r"(?s)(`.+?`) is .*, which is not right", r"\1 is not right", part.diagnosis or ""
     )
     first, *others = text.splitlines()
+    if first.endswith("not started yet."):
+        return "It was not started."
     return others[0] if others and first.endswith("yet.") else first

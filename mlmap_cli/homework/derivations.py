@@ -105,7 +105,9 @@ def mark(
         elif verdict.status == "unread":
             unread.add(cell.id)
             why = f"The checker could not read this line, and left it to the staff.\n{why}"
-        elif not verdict.slip and "left" in asked:
+        elif "options" in asked:
+            why = f"Option {typed} is not right. {why}"
+        elif not verdict.slip:
             why = f"The line does not equal the answer.\n{why}"
         if verdict.status != "right":
             failure = new_output("error", ename="AssertionError", evalue=why, traceback=[why])

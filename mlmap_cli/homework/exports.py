@@ -127,10 +127,12 @@ def _top_of_the_export(folder: Path, assignment: str) -> list[Path]:
         return paths
     if len(paths) == 1 and paths[0].is_dir():
         inside = _entries(paths[0])
-        named_for_students = [p for p in _with_notebooks(inside) if not _is_called(p, assignment)]
+        named_for_students = [
+            p for p in inside if _has_a_notebook(p) and not _is_called(p, assignment)
+        ]
         is_class = bool(recognise(inside)[1]) or len(named_for_students) > 1
         return inside if is_class else paths
-    notebooks = _with_notebooks(paths)
+    notebooks = list(filter(_has_a_notebook, paths))
     if len(notebooks) == 1 and notebooks[0].is_file() and _is_called(notebooks[0], assignment):
         return [folder]
     return paths
@@ -141,12 +143,11 @@ def _entries(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if not p.name.startswith((*_LITTER, "index.html")))
 
 
-def _with_notebooks(paths: list[Path]) -> list[Path]:
-    return [
-        path
-        for path in paths
-        if path.suffix in (".ipynb", ".zip") or (path.is_dir() and any(path.rglob("*.ipynb")))
-    ]
+def _has_a_notebook(path: Path) -> bool:
+    if path.suffix.lower() == ".zip":
+        with contextlib.suppress(*_BAD_ZIP), zipfile.ZipFile(path) as archive:
+            return any(name.endswith(".ipynb") for name in archive.namelist())
+    return path.suffix == ".ipynb" or (path.is_dir() and any(path.rglob("*.ipynb")))
 
 
 def _is_called(path: Path, assignment: str) -> bool:

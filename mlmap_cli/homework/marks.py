@@ -54,7 +54,7 @@ def read(gradebook: Gradebook, name: str, student: str, graded: NotebookNode) ->
     for cell in graded.cells:
         if comments.get(cell.id):
             cell.metadata.comment = comments[cell.id]
-    return [
+    parts = [
         Part(
             cell.id,
             cell.metadata.title,
@@ -67,3 +67,6 @@ def read(gradebook: Gradebook, name: str, student: str, graded: NotebookNode) ->
         for cell in graded.cells
         if cells.points(cell)
     ]
+    if grades[cells.KEY_CELL].needs_manual_grade:  # as it does when no written part can wait
+        parts.append(Part(cells.KEY_CELL, "What else was handed in", 0, True, None, None, None))
+    return parts

@@ -57,7 +57,9 @@ class Sandbox:
         packages = [_folder_of(package) for package in _PACKAGES]
         shown = [*map(Path, _SYSTEM), *_python(), *packages]
         mounts = {path: ["--ro-bind-try", str(path)] for path in shown}
-        for path in map(Path.resolve, (Path.home(), Path(tempfile.gettempdir()), *self.private)):
+        checkouts = _beyond_the_environment(packages)
+        private = (Path.home(), tempfile.gettempdir(), *checkouts, *self.private)
+        for path in (Path(each).resolve() for each in private):
             if any(folder in path.parents for folder in shown) and path.exists():
                 mounts[path] = _empty_folder() if path.is_dir() else _empty_file()
         for package in packages:
@@ -70,7 +72,7 @@ class Sandbox:
             "HOME": "/tmp",
             "LANG": "C.UTF-8",
             "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
-            "PYTHONPATH": ":".join(_beyond_the_environment(packages)),
+            "PYTHONPATH": ":".join(checkouts),
             "PYTHONUSERBASE": site.getuserbase(),
             "MPLCONFIGDIR": "/tmp/matplotlib",
             "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the cap
@@ -112,7 +114,8 @@ def _python() -> list[Path]:
 
 def _beyond_the_environment(packages: list[Path]) -> set[str]:
     """Where the packages of a checkout are. The rest of the checkout is not shown."""
-    return {str(package.parent) for package in packages} - set(site.getsitepackages())
+    installed = {*site.getsitepackages(), site.getusersitepackages()}
+    return {str(package.parent) for package in packages} - installed
 
 
 def _font_lists() -> list[Path]:

@@ -27,7 +27,7 @@ def write_scores(assignment: Assignment, results: list[Result]) -> Path:
                 "automatic": total_of(automatic) if result.parts else None,
                 "written": total_of(written) if result.parts else None,
                 **{name: None for name in points if points[name]},
-                **{part.name: part.score for part in result.parts},
+                **{part.name: part.score for part in result.parts if part.points},
                 "late": "late" if result.is_late else "",
                 "look at": " ".join(result.look_at),
                 "details": " ".join(finding.detail for finding in result.findings),

@@ -33,9 +33,7 @@ def flag_matches(assignment: Assignment, results: list[Result]) -> None:
     handout = assignment.read("release")
     by_folder = {result.key: result for result in results if result.parts}
     key = _passages(assignment.read("source"), handout)
-    work = {
-        key: _passages(assignment.read("submitted", key), handout) for key in assignment.students()
-    }
+    work = {s: _passages(assignment.read("submitted", s), handout) for s in assignment.students()}
     # Two who match the key match each other, and that is no news.
     from_the_key = {folder: _matching(passages, key) for folder, passages in work.items()}
     for folder, result in by_folder.items():

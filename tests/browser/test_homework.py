@@ -45,7 +45,7 @@ def test_her_lines_and_photo_reach_the_marker(chromium, server, open_notebook, t
         def open_first_submission(name):
             page.goto(staff.url("formgrader/gradebook"))
             for _ in ("assignment", "notebook"):
-                page.get_by_role("cell").get_by_role("link", name=name).click()
+                page.locator("td").get_by_role("link", name=name).click()
             page.get_by_role("link", name="Submission #1").click()
 
         open_first_submission("odds")  # which the earlier release graded

@@ -170,10 +170,11 @@ def test_feedback_has_the_checkers_diagnosis(assignment, rows):
 
 def test_the_report_counts_each_mistake_and_keeps_names_as_text(export, rows):
     report = (export.parent / "first_report.html").read_text("utf-8")
-    text = " ".join(words(report).split())
+    text = " ".join(words(report.replace("<", " <")).split())
     assert "Submissions: 8. With a final score: 1. Waiting for the marker: 6." in text
-    assert "1 2. pool_mleThat counts one infected mosquito in each positive pool." in text
+    assert "1 2. pool_mle That counts one infected mosquito in each positive pool." in text
     assert "2. pool_mle 1.7 of 3 4 of 7 57%" in text  # not the mistaken, looping or blank one
+    assert "The median is 35 of 38" in text and "not started" not in text
     assert FORMULA in text and "Zoë <b>" not in report
 
 

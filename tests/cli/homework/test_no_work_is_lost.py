@@ -5,10 +5,11 @@ import itertools
 import json
 import shutil
 import zipfile
+from pathlib import Path
 
 import nbformat
 from bs4 import BeautifulSoup
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html_mistune
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
@@ -16,6 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from mlmap_cli.homework import cells, exports, grading
 from mlmap_cli.homework.course import HANDED_IN, files_in
 from mlmap_cli.homework.execution import Limits
+from mlmap_cli.homework.handouts import build
 from mlmap_cli.homework.marker import for_the_marker
 from tools.submissions import (
     add_after,
@@ -77,6 +79,18 @@ def test_a_line_is_marked_afresh_and_an_unread_one_goes_to_the_marker(small, tmp
     assert row["status"] == "unread line"
     page = (small.root / row["feedback"]).read_text("utf-8")
     assert "Those are the odds." in page and "the log of mu &lt;script&gt;" in page
+
+
+def test_a_scan_waits_for_the_marker_even_where_no_part_is_written(tmp_path, no_kernel):
+    text = (Path(__file__).parent / "small.md").read_text("utf-8").partition("Is the coin")[0]
+    (tmp_path / "own.md").write_text(text, "utf-8")
+    own = build(tmp_path / "own.md", tmp_path / "course")
+    hand_in(solved(own), tmp_path / "export" / "ann.ipynb")
+    (tmp_path / "export" / "ann.pdf").write_text("A scan")
+    row = graded(own, tmp_path / "export", "--no-sandbox")["ann"]
+    assert (row["automatic"], row["total"]) == ("8.0", "")
+    mark_by_hand(own, row, 0)
+    assert graded(own, tmp_path / "export", "--no-sandbox")["ann"]["total"] == "8.0"
 
 
 PLACES = ["answer", "below", "top", "prompt", "raw", "copy", "comment", "retyped", "line", "photo"]
@@ -141,6 +155,7 @@ def test_a_score_is_final_only_when_all_her_work_was_run_or_shown(small, tmp_pat
     @settings(
         max_examples=30,
         derandomize=True,
+        phases=[Phase.generate],  # shrinking would take minutes
         deadline=None,
         database=None,
         suppress_health_check=list(HealthCheck),
