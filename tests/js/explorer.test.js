@@ -8,6 +8,7 @@ import {
   MOST_FRAMES,
   notches,
 } from "../../mlmap_core/widgets/js/explorer/frame_cache.js";
+import { KeptSettings } from "../../mlmap_core/widgets/js/explorer/kept_settings.js";
 import { written } from "../../mlmap_core/widgets/js/explorer/slider.js";
 
 const LINEAR = { low: 0.1, high: 20, step: 0.1, log: false };
@@ -103,4 +104,64 @@ test("on dark paper, ink is light, a stronger tint is lighter, and each hue stay
     );
     assert.equal(onDark(color, paper).indexOf(brightest.at(-1)), color.indexOf(Math.max(...color)));
   }
+});
+
+/** Drags for a second of pretended time, with a move at each refresh of the screen. */
+function dragged(t, roundTrip, cost) {
+  let [now, free, sent, behind] = [1000, 0, 0, 0];
+  let due = [];
+  const at = (time, then) => due.push({ time, then }) && then;
+  t.mock.method(performance, "now", () => now);
+  t.mock.method(globalThis, "clearTimeout", (then) => {
+    due = due.filter((each) => each.then !== then);
+  });
+  globalThis.window = { setTimeout: (then, delay) => at(now + delay, then) };
+  function send(_, then) {
+    sent++;
+    free = Math.max(free, now) + cost;
+    behind = Math.max(behind, free - now);
+    at(free + roundTrip, () => then({ spent: cost }));
+  }
+  const changes = new Changes(send, Object, () => roundTrip);
+  for (let move = 0; move < 60; move++) {
+    const jitter = [0, 2, -1][move % 3];
+    at(now + (1000 * move) / 60 + jitter, () =>
+      changes.add({ request: { kind: "drag" }, key: "a" }),
+    );
+  }
+  while (due.length) {
+    const next = due.sort((a, b) => a.time - b.time).shift();
+    now = next.time;
+    next.then();
+  }
+  t.mock.restoreAll();
+  return { sent, behind };
+}
+
+test("every move of a handle is sent, unless the kernel would fall behind", (t) => {
+  assert.equal(dragged(t, 5, 4).sent, 60);
+  assert.equal(dragged(t, 80, 4).sent, 60);
+  const slow = dragged(t, 80, 40);
+  assert.ok(slow.sent < 30 && slow.behind < 250);
+});
+
+test("settings begun afresh never replace earlier ones, and damaged ones are passed over", () => {
+  const explorers = { "coin a 0": [{ heads: "9" }, null, "x"] };
+  const record = {
+    keepsRecord: true,
+    kept: (_, name) => explorers[name],
+    keep: (_, name, work) => Object.assign(explorers, { [name]: work }),
+  };
+  globalThis.mlmapNotebooks = { get: () => record };
+  const kept = new KeptSettings({ get: () => ({ cell: "a", number: 0 }) }, "coin");
+  kept.read();
+  function change(kind, from, to) {
+    kept.note(kind, { heads: from });
+    kept.settle({ heads: to });
+    return kept.entries.map(({ heads }) => heads).join();
+  }
+  assert.equal(change("preset", "1", "5"), "9");
+  assert.equal(change("set", "5", "6"), "6,9");
+  assert.equal(change("set", "6", "7"), "7,9");
+  assert.deepEqual(kept.offer, { label: "My earlier settings", kept: { heads: "9" } });
 });

@@ -30,7 +30,7 @@ class Scale(NamedTuple):
         value = first * (last / first) ** share if self.log else first + share * (last - first)
         decimals = 3 - math.floor(math.log10(abs(last - first)))
         value = float(f"{value:.3g}") if self.log else round(value, decimals)
-        return float(np.clip(value, *sorted(self.limits)))
+        return float(min(max(value, min(self.limits)), max(self.limits)))
 
     def within(self, pixels: Array) -> Array:
         return np.clip(np.nan_to_num(pixels), self.start, self.start + self.length)

@@ -49,7 +49,7 @@ function render({ model, el }) {
   const advice = `Up to ${megabytes} MB. Public Binder is no place for private data.`;
   const earlier = make("span", { className: "mlmap-earlier" });
   const refusal = make("div", { className: "mlmap-error mlmap-offer", role: "alert" });
-  const offers = make("div", { className: "mlmap-offers", role: "status" });
+  const offers = make("div", { className: "mlmap-offers mlmap-scrolls", role: "status" });
   const row = make("div", { className: "mlmap-source" }, upload, file, path, earlier);
   row.append(make("small", {}, advice));
   el.classList.add("mlmap-chooser");

@@ -53,7 +53,7 @@ function render({ model, el }) {
   });
   const doing = make("span");
   const busy = make("div", { className: "mlmap-busy", role: "status" }, make("progress"), doing);
-  const page = make("div", { className: "mlmap-page", tabIndex: 0 });
+  const page = make("div", { className: "mlmap-page mlmap-scrolls", tabIndex: 0 });
   el.classList.add("mlmap-report");
   el.append(make("div", { className: "mlmap-tabs" }, ...buttons), page, busy);
   shareKeys(el);
