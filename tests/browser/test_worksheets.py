@@ -65,7 +65,7 @@ def box(card, step):
     return card.locator("input").nth(step)
 
 
-def test_a_derivation_by_keyboard_is_kept_and_shown_with_no_kernel(open_cells):
+def test_a_derivation_by_keyboard_is_kept_and_shown_with_no_kernel(open_cells, server):
     tab = open_cells([SETUP, "practice.derivation('waiting')"])
     card, keys = sheet(tab), tab.page.keyboard
     box(card, 0).focus()
@@ -98,10 +98,10 @@ def test_a_derivation_by_keyboard_is_kept_and_shown_with_no_kernel(open_cells):
     assert [(one["clean"], one["shown"]) for one in entry["history"]] == [(False, 1)]
     tab.run_all()
     expect(card.locator(".mlmap-given math")).to_have_count(3, **PATIENCE)
-    tab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    says(card, "The kernel has gone")
     tab.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
-    tab.page.evaluate("jupyterapp.shell.currentWidget.context.revert()")
+    copy = tab.path.with_stem(f"{tab.path.stem}-copy")  # its kernel has none of the widgets
+    copy.write_bytes(tab.path.read_bytes())
+    tab.switch_to(server, copy.name)
     says(tab.page.locator(".jp-NotebookPanel:visible .mlmap-fallback:visible"), "(shown)")
     assert tab.problems() == []
 

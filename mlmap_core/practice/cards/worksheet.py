@@ -60,6 +60,7 @@ def derivation(name: str | Json) -> Worksheet:
 
     Given `Derivation.handout()` in place of a name, the card keeps the lines and marks nothing.
     """
+    sheet: Json
     if isinstance(name, dict):
         sheet = replies.sheet(name) | {"homework": True}
     else:

@@ -38,7 +38,7 @@ def read_line(typed: str, notation: Notation, left: str = "") -> tuple[list[list
     texts = later if labelled else [first, *later]
     *earlier, last = [side for side in texts if side != "0"] or texts  # a derivative, set to zero
     sides = []
-    for side in earlier[-4:]:
+    for side in earlier:
         try:
             sides.append(readings(side, notation))
         except Unread:
@@ -62,11 +62,13 @@ def readings(text: str, notation: Notation) -> list[Node]:
         raise Unread(f"Something is missing {place}.") from None
     found: list[Node] = []
     plans: list[dict[int, int]] = [{}]
-    for plan in itertools.islice(plans, 1000 // (len(tokens) + 10)):  # which bounds the time
+    for plan in itertools.islice(plans, 600 // (len(tokens) + 10)):  # which bounds the time
         reader = _Reader(notation, plan)
         found.append(reader.terms(parsed.children))
         for choice in range(max(plan, default=-1) + 1, len(reader.choices)):
             plans += [plan | {choice: option} for option in range(1, reader.choices[choice])]
+    if any(len(part.loose) > 2 for part in found[0].walk()):
+        raise Unread("A term may have at most two indices.")
     return found
 
 

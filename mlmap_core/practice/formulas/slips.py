@@ -16,8 +16,9 @@ from mlmap_core.practice.formulas.target import PAIRS, Target, differs
 from mlmap_core.practice.formulas.tree import AXES, Node, shape_along
 from mlmap_core.practice.formulas.typesetting import math
 
-EFFORT = 14_000  # repairs tried, times the size of the line. It keeps a mark under 50 ms.
+EFFORT = 9_000  # repairs tried, times the size of the formulas. It keeps a mark under 50 ms.
 RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["rules"]
+SLOW = {"!", "Γ", "lnΓ", "B", "binom", "median", "var", "std"}
 OF_A_PRIOR = {"alpha", "beta", "tau"}
 
 
@@ -33,7 +34,8 @@ def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, 
             return "parameter", f"This estimate still holds {held}. Go on, and solve for it."
     if needed & OF_A_PRIOR and not used & OF_A_PRIOR and re.search("[Pp]rior|osterior", prompt):
         return "prior", f"The prior is forgotten: nothing here depends on {missing}."
-    limit = EFFORT // (len(hers.walk()) + 15)
+    size = sum(12 if part.op in SLOW else 1 for part in hers.walk())
+    limit = EFFORT // (size + len(target.answer.walk()) // 2 + 5)
     for line, answer, slip, message, named in itertools.islice(_repairs(hers, target), limit):
         if target.equal(line, answer):
             return slip, message.format_map({key: math(node) for key, node in named.items()})
@@ -61,8 +63,8 @@ def _repairs(hers: Node, target: Target) -> Iterator[tuple[Node, Node | None, st
             tries = [named for named in tries if _matches(_tree(pattern), named["part"], named)]
             for group in [tries] if tries and where[-1] == "s" else [[named] for named in tries]:
                 new = tree.replace({named["part"]: _tree(repair).replace(named) for named in group})
-                pair = (new, None) if tree is hers else (hers, new)
-                yield *pair, slip, message, group[0]
+                line, answer = (new, None) if tree is hers else (hers, new)
+                yield line, answer, slip, message, group[0]
 
 
 @functools.cache

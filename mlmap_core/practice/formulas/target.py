@@ -57,7 +57,10 @@ class Target:
                 step = 10.0 ** math.floor(math.log10((span[1] - span[0]) / 4))
                 span = list(step * np.arange(round(span[0] / step) + 1, round(span[1] / step)))
             is_real = isinstance(span, tuple)
-            batch[name] = rng.uniform(*span, shape) if is_real else 1.0 * rng.choice(span, shape)
+            batch[name] = (
+                rng.uniform(span[0], span[1], shape) if is_real else rng.choice(span, shape)
+            )
+            batch[name] = batch[name].astype(float)
             if self.varied and name not in self.varied:
                 batch[name][PAIRS:] = batch[name][:PAIRS]
         for name, index in self.counts.items():

@@ -143,6 +143,7 @@ def test_a_line_with_two_readings_gets_a_request_for_brackets(typed, usual, othe
     ("typed", "said"),
     [
         ("N1 log(mu", "not closed"),
+        ("sum_i sum_j sum_k y_i y_j y_k", "two indices"),
         ("N1)", "not opened"),
         ("N1/q", "`q` is not one"),
         ("N2/n", "`N2` is not one"),
