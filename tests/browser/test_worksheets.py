@@ -111,6 +111,7 @@ def test_a_drill_and_a_homework_card_on_a_phone(open_cells):
     tab = open_cells(cells, viewport=(390, 1600))
     drill, homework = sheet(tab), sheet(tab, 1)
     says(drill, "Take")
+    expect(drill).to_have_attribute("data-mlmap", "live")  # which the check of slides looks for
     x = int(re.search(r"\d+", drill.inner_text())[0])
     box(drill, 0).focus()
     enter(tab, str(x))

@@ -161,6 +161,7 @@ export class Review {
       });
     });
     const count = this.topics.length;
+    this.root.dataset.mlmap = this.live ? "live" : "dead";
     this.table.hidden = !count;
     update(this.start, { hidden: Boolean(this.worksheet), disabled: !count || !this.live });
     const ticked = count ? `${count} kinds of problem are ticked.` : "Tick at least one lesson.";

@@ -211,6 +211,7 @@ export class Worksheet {
     const { homework, kind } = this.sheet;
     const open = steps.findIndex((line) => !isSettled(line));
     const isDrill = kind === "drills";
+    this.root.dataset.mlmap = this.live ? "live" : "dead";
     this.views.forEach((view, position) => {
       view.draw(steps[position], position === (homework ? this.latest : open));
       view.root.hidden = !homework && !isDrill && open >= 0 && position > open;
