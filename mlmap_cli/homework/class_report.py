@@ -64,8 +64,10 @@ def write_report(assignment: Assignment, results: list[Result], notes: list[str]
         del spreads[0]
     scores = defaultdict(list)
     mistakes: Counter[tuple[str, str]] = Counter()
-    for result, part in ((result, part) for result in scored for part in result.parts):
-        if part.score is not None:
+    for result in scored:
+        for part in result.parts:
+            if part.score is None:
+                continue
             scores[part.name].append(part.score)
             if part.diagnosis and part.score < part.points and "blank" not in result.status:
                 mistakes[part.title, _kind_of_mistake(part)] += 1

@@ -13,7 +13,8 @@ from mlmap_cli.homework import exports, markup
 from mlmap_cli.homework.exports import Upload
 from mlmap_cli.homework.intake import MOST_MEGABYTES
 from mlmap_cli.launch import atomic
-from mlmap_core.practice import Derivation, Drill, catalog
+from mlmap_core.practice import ChoiceQuestion, Derivation, Drill, catalog
+from mlmap_core.practice.questions import Question
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,13 @@ def _record_in(upload: Upload) -> Record:
 
 def _questions(records: list[Record]) -> list[dict[str, Any]]:
     """Each wording of a question is counted apart. The one most often missed comes first."""
+    keys = {
+        (question.prompt, tuple(option.text for option in question.options)): {
+            position for position, option in enumerate(question.options) if option.correct
+        }
+        for _, question in catalog.by_name(Question).values()
+        if isinstance(question, ChoiceQuestion)
+    }
     by_question = defaultdict(list)
     for answer in (answer for record in records for answer in record.answers.values()):
         by_question[answer.question].append(answer)
@@ -111,6 +119,7 @@ def _questions(records: list[Record]) -> list[dict[str, Any]]:
     for (prompt, options), answers in by_question.items():
         counts = Counter(answer.given for answer in answers)
         right = {answer.given for answer in answers if answer.is_right}
+        right |= keys.get((prompt, options), set())  # nobody may have chosen it
         shown = range(len(options)) if options else [given for given, _ in counts.most_common(8)]
         rows.append(
             {

@@ -5,7 +5,7 @@ import json
 from bs4 import BeautifulSoup
 
 from mlmap_cli.homework.command import main
-from mlmap_core.practice import Derivation, Drill, catalog
+from mlmap_core.practice import ChoiceQuestion, Derivation, Drill, Option, add, catalog
 
 DERIVATION, DRILL = (next(iter(catalog.by_name(kind).values()))[1] for kind in (Derivation, Drill))
 HOSTILE = "<script>a()</script> $x$"
@@ -62,3 +62,13 @@ def test_it_counts_each_student_once_and_keeps_her_text_as_text(tmp_path, capsys
     ]
     assert rows[6].endswith(f"Left wrong by 1: {HOSTILE} 1 of 3 33% 1 0")
     assert rows[7].endswith(" 2 2 of 3 67%")
+
+
+def test_the_right_option_is_named_even_if_nobody_chose_it(tmp_path):
+    options = [Option(text, "", correct=text == "that") for text in ("this", "that", "neither")]
+    add(ChoiceQuestion(name="Which", prompt="Which?", options=options))
+    line = {"typed": "", "status": "open", "wrong": 0}
+    (tmp_path / "ann.ipynb").write_text(record(0, "3", "solved", line, []))
+    main(["report", str(tmp_path), f"--out={tmp_path / 'out.html'}"])
+    page = BeautifulSoup((tmp_path / "out.html").read_text("utf-8"), "html.parser")
+    assert "✓ right that 0 of 1" in " ".join(page.get_text(" ").split())
