@@ -1,4 +1,4 @@
-"""Finds the course's explorers and practice by their file names, and imports none of them."""
+"""Finds the course's explorers by their file names, and imports none of them."""
 
 import functools
 import importlib.util
@@ -23,12 +23,6 @@ def explorer_modules() -> dict[str, str]:
         for path in sorted(course_folder().glob("*/*.py"))
         if _defines_explorer(path)
     }
-
-
-def practice_modules() -> dict[str, str]:
-    """By the name of its lesson, each practice.py."""
-    lessons = sorted(path.parent.name for path in course_folder().glob("*/practice.py"))
-    return {lesson: f"{COURSE}.{lesson}.practice" for lesson in lessons}
 
 
 def _defines_explorer(path: Path) -> bool:

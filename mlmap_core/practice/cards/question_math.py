@@ -43,6 +43,8 @@ def _mend_symbol(node: Element) -> None:
         node.tag, node.attrib = "mo", {"lspace": "0.28em", "rspace": "0.28em"}
     elif node.tag == "mi" and len(text) == 1 and unicodedata.category(text) == "Sm":
         node.tag = "mo"  # a sign such as ±, which as a letter would get no space
+    elif node.tag == "msup" and node[-1].text in ("′", "″"):
+        node.tag = "mrow"  # a prime is small and high already, and as a power it all but vanishes
     elif node.tag == "mover" and node[-1].text == "^":
         node.attrib.pop("accent", None)  # or Chromium sets the hat down on its letter
     elif node.tag == "mi" and text == r"\arg":

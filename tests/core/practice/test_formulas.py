@@ -241,3 +241,7 @@ def test_marking_needs_no_ipython_widgets_or_scipy():
     """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.stderr, "wrong" in done.stdout) == ("", True)
+
+
+def test_a_prime_is_not_shrunk_into_a_power():
+    assert "msup" not in to_html(r"$\ell'(w) + J''(w)$")
