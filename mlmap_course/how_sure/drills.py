@@ -13,7 +13,7 @@ def interval_by_hand(rng: np.random.Generator) -> Problem:
     heads, error = round(mu * n), math.sqrt(mu * (1 - mu) / n)
     ends = [
         Blank(
-            f"The {end} end of the 95% standard error interval, to three decimals",
+            f"The {end} end of the 95% standard error interval",
             mu + sign * 1.96 * error,
             tolerance=0.0025,
             mistakes={mu + sign * error: "That is one standard error away. For 95%, go 1.96."},
@@ -21,7 +21,7 @@ def interval_by_hand(rng: np.random.Generator) -> Problem:
         for end, sign in [("lower", -1), ("upper", 1)]
     ]
     spread = Blank(
-        "The standard error of the MLE, to three decimals",
+        "The standard error of the MLE",
         error,
         tolerance=0.0005,
         mistakes={

@@ -14,15 +14,16 @@ WRONG_WAY = r"That is the slope of $\ell$. The loss has $\mu - y$."
 def descent_by_hand(rng: np.random.Generator) -> Problem:
     w, eta = float(rng.choice([-1, -0.5, 0.5, 1])), float(rng.choice([0.6, 1.5, 3]))
     x = sorted(rng.choice([-2, -1, 1, 2], 3, replace=False).tolist())
-    y = rng.permutation([0, 1, rng.integers(2)]).tolist()
+    y = rng.permutation([0, 1, int(rng.integers(2))]).tolist()
     mu = [round(sigmoid(w * each), 2) for each in x]
     errors = np.subtract(mu, y)
     slope = float(errors @ x)
+    rows = [[f"${value}$" for value in row] for row in zip(x, y, mu, strict=True)]
     terms = " + ".join(f"({error:.2f})({each})" for error, each in zip(errors, x, strict=True))
     return Problem(
         prompt=f"A logistic regression has one weight, now $w = {w:g}$, with no intercept and no "
         rf"prior. Take one step of gradient descent, $w - \eta J'/n$, with $\eta = {eta:g}$.",
-        table=[["$x$", "$y$", r"$\mu = g(wx)$"], *map(list, zip(x, y, mu, strict=True))],
+        table=[["$x$", "$y$", r"$\mu = g(wx)$"], *rows],
         steps=[
             Blank(
                 "The slope $J'(w)$",
