@@ -16,7 +16,7 @@ from mlmap_core.practice.formulas.target import PAIRS, Target, differs
 from mlmap_core.practice.formulas.tree import AXES, Node, shape_along
 from mlmap_core.practice.formulas.typesetting import math
 
-EFFORT = 9_000  # repairs tried, times the size of the formulas. It keeps a mark under 50 ms.
+EFFORT = 7_000  # repairs tried, times the size of the formulas. It keeps a mark under 50 ms.
 RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["rules"]
 SLOW = {"!", "Γ", "lnΓ", "B", "binom", "median", "var", "std"}
 OF_A_PRIOR = {"alpha", "beta", "tau"}
@@ -35,7 +35,7 @@ def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, 
     if needed & OF_A_PRIOR and not used & OF_A_PRIOR and re.search("[Pp]rior|osterior", prompt):
         return "prior", f"The prior is forgotten: nothing here depends on {missing}."
     size = sum(12 if part.op in SLOW else 1 for part in hers.walk())
-    limit = EFFORT // (size + len(target.answer.walk()) // 2 + 5)
+    limit = min(EFFORT // (size + len(target.answer.walk()) // 2), 250)
     for line, answer, slip, message, named in itertools.islice(_repairs(hers, target), limit):
         if target.equal(line, answer):
             return slip, message.format_map({key: math(node) for key, node in named.items()})

@@ -62,8 +62,8 @@ class Node:
 
     def replace(self, changes: Mapping[Any, "Node"]) -> "Node":
         """A key of `changes` is one node, or a name that stands for every symbol so called."""
-        if new := changes.get(self) or changes.get(self.text):
-            return new
+        if (new := changes.get(self) or changes.get(self.text)) or not self.parts:
+            return new or self
         parts = tuple([part.replace(changes) for part in self.parts])
         return self if parts == self.parts else Node(self.op, *parts, index=self.index)
 
@@ -77,8 +77,10 @@ class Node:
         if self.op == "symbol":
             if isinstance(given[self.text], Node):
                 given[self.text] = given[self.text].value(given) + np.zeros([1] * len(AXES))
+            if self.text.endswith(self.index):  # a single number, or an array on its own index
+                return given[self.text]
             own = "k" if self.text.endswith("k") else "i"
-            return given[self.text].swapaxes(AXES.index(own), AXES.index(self.index or own))
+            return given[self.text].swapaxes(AXES.index(own), AXES.index(self.index))
         parts = [part.value(given) for part in self.parts]
         if not self.index:
             return FUNCTIONS[self.op, len(parts)](*parts)
