@@ -200,7 +200,7 @@ EXERCISES = [
             r"By the chain rule, the density is $(a/s)\,(y/s)^{a-1}\,e^{-(y/s)^a}$.",
             r"Every lifetime adds $-(y/s)^a$. One that ended also adds "
             r"$\log(a/s) + (a-1)\log(y/s)$.",
-            "Take the logarithms on paper. The exponential of a long lifetime underflows to 0.",
+            "Simplify the logarithms first. The exponential of a long lifetime underflows to 0.",
         ],
         mistakes={
             _only_the_ended: (
