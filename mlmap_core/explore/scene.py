@@ -65,6 +65,9 @@ class Scene:
         """Whether a frame takes so long that it should be made only when a slider is let go."""
         return False
 
+    def expect(self, name: str, values: Sequence[float]) -> None:
+        """A slider's frames at these values come next, and may be quicker to compute together."""
+
     def to_record(self, p: Params) -> Changes:
         """What the notebook keeps of a student's settings. Only Python literals can be kept."""
         return p

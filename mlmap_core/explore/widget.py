@@ -125,6 +125,7 @@ class ExplorerWidget(WebWidget):
             state.follow_player(request["playing"])
         if name and self._cell_is_running.is_set():
             return
+        state.scene.expect(name, request["values"])
         deadline = time.perf_counter() + request["budget"] / 1000
         for value in request["values"]:
             try:

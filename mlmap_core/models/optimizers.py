@@ -63,7 +63,8 @@ def minimize(objective: Objective, optimizer: Optimizer) -> Path:
             weights.append(w)
             if stopping.overflows(w):
                 break
-        return _judged(objective, optimizer, np.array(weights))
+        kept = np.array(weights[: optimizer.max_steps + 1])
+        return judged(objective, optimizer, kept, objective.losses(kept), len(weights) > len(kept))
 
 
 @dataclass(frozen=True)
@@ -192,11 +193,10 @@ def _is_last_step(objective: Objective, w: Array, gradient: Array, step: Array) 
     return objective.prior is None or stopping.scores_have_settled(objective.X, w, step)
 
 
-def _judged(objective: Objective, optimizer: Optimizer, weights: Array) -> Path:
-    """The path through these weights, with J at each and the reason that it ends."""
-    ran_out = len(weights) > optimizer.max_steps + 1
-    weights = weights[: optimizer.max_steps + 1]
-    losses = objective.losses(weights)
+def judged(
+    objective: Objective, optimizer: Optimizer, weights: Array, losses: Array, ran_out: bool
+) -> Path:
+    """The path through these weights, with the reason that it ends."""
     if (kept := stopping.steps_until_explosion(losses, objective.n)) is not None:
         return Path(weights[: kept + 1], losses[: kept + 1], "diverged")
     if stopping.overflows(weights[-1]):
