@@ -77,7 +77,7 @@ def opened(path: Path, assignment: str = "", platform: str | None = None) -> Ite
 
 def _read(paths: list[Path], platform: str | None, scratch: Path) -> Export:
     platform, reading = recognise(paths, platform)
-    found = defaultdict(list)
+    found: dict[Student, list[Upload]] = defaultdict(list)
     for path in paths:
         plain = Entry(path.name) if path.is_dir() else Entry(path.stem, file=path.name)
         for entry in reading.get(path, [plain]):

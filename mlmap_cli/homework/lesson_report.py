@@ -169,7 +169,7 @@ def _derivations(records: list[Record]) -> list[dict[str, Any]]:
 
 def _drills(records: list[Record]) -> list[tuple[str, int, int, int]]:
     titles = {name: item.title for name, (_, item) in catalog.by_name(Drill).items()}
-    histories = defaultdict(list)
+    histories: dict[str, list[list[bool]]] = defaultdict(list)
     for record in records:
         for name, history in record.drills.items():
             histories[name] += [history] if history else []

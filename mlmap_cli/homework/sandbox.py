@@ -58,8 +58,8 @@ class Sandbox:
         shown = [*map(Path, _SYSTEM), *_python(), *packages]
         mounts = {path: ["--ro-bind-try", str(path)] for path in shown}
         checkouts = _beyond_the_environment(packages)
-        private = (Path.home(), tempfile.gettempdir(), *checkouts, *self.private)
-        for path in (Path(each).resolve() for each in private):
+        private = [Path.home(), Path(tempfile.gettempdir()), *map(Path, checkouts), *self.private]
+        for path in map(Path.resolve, private):
             if any(folder in path.parents for folder in shown) and path.exists():
                 mounts[path] = _empty_folder() if path.is_dir() else _empty_file()
         for package in packages:

@@ -2,10 +2,8 @@
 
 import functools
 
-import numpy as np
 import pytest
 import sympy as sp
-from scipy.special import softmax
 
 from mlmap_cli.homework import derivations, sources
 from tools.submissions import assignment_sources
@@ -62,6 +60,27 @@ def batches():
     return {order: f"sum({sp.factor(loss.diff(w, order))})" for order in range(3)}
 
 
+def curvature():
+    t, z, mu_i = sp.symbols("t z mu_i")
+    dies = 1 / (1 + sp.exp(-z - t * (u0 + u1 * x)))
+    along_u = (-k * sp.log(dies) - (n - k) * sp.log(1 - dies)).diff(t, 2).subs(t, 0)
+    return {0: f"sum({sp.factor(along_u.subs(z, sp.log(mu_i / (1 - mu_i))))})"}
+
+
+def commuter():
+    """SymPy has no sum over the classes that the checker reads, so the slope is numerical."""
+    ell = "log(exp(b_y + (w + {0}) x_y) / sum_k exp(b_k + (w + {0}) x_k))".format
+    return {0: ell(0), 1: f"({ell('0.00001')} - {ell('(-0.00001)')}) / 0.00002"}
+
+
+def ratio():
+    def chances(*scores):
+        return [sp.exp(score) / sum(map(sp.exp, scores)) for score in scores]
+
+    car, _, bicycle = chances(*sp.symbols("z0:3"))
+    return {0: car / bicycle, 1: chances(0, 0, 0, 0)[0], 2: chances(0, 0, 0)[0]}
+
+
 @pytest.mark.parametrize(
     ("name", "lines"),
     [
@@ -70,43 +89,15 @@ def batches():
         ("derive_map", centred_prior),
         ("derive_error", best_strength),
         ("derive_loss", batches),
+        ("derive_curvature", curvature),
+        ("derive_gradient", commuter),
+        ("derive_ratio", ratio),
     ],
 )
 def test_sympys_lines_are_right(name, lines):
     for position, line in lines().items():
         mark = keys()[name].mark(position, str(line))
         assert mark.status == "right", (position, line, mark.message)
-
-
-def key_values(name, position):
-    """The key's value in each of its own cases, with that case's numbers."""
-    target = keys()[name].target(position)
-    cases = target.cases[0]
-    for index, value in enumerate(cases.values(target.answer)):
-        yield value.item(), {key: drawn[index].ravel() for key, drawn in cases.drawn.items()}
-
-
-def test_the_curvature_is_that_of_the_hessian():
-    for value, case in key_values("derive_curvature", 0):
-        X, u = np.column_stack([case["x_i"] ** 0, case["x_i"]]), np.append(case["u0"], case["u1"])
-        hessian = X.T @ np.diag(case["n_i"] * case["mu_i"] * (1 - case["mu_i"])) @ X
-        assert value == pytest.approx(u @ hessian @ u)
-
-
-def test_the_commuters_lines_agree_with_a_softmax():
-    def ell(case, w):
-        scores = case["b_k"] + w * case["x_k"]
-        # Her own score is drawn apart from the others, so go by way of the first class.
-        return (np.log(softmax(scores)[0]) - scores[0] + case["b_y"] + w * case["x_y"]).item()
-
-    for value, case in key_values("derive_gradient", 0):
-        assert value == pytest.approx(ell(case, case["w"]))
-    for value, case in key_values("derive_gradient", 1):
-        slope = (ell(case, case["w"] + 1e-6) - ell(case, case["w"] - 1e-6)) / 2e-6
-        assert value == pytest.approx(slope, abs=1e-6)
-    for value, case in key_values("derive_ratio", 0):
-        car, _, bicycle = softmax([case[f"z{way}"].item() for way in range(3)])
-        assert value == pytest.approx(car / bicycle)
 
 
 def test_every_key_marks_itself_right():
