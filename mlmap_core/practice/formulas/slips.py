@@ -35,7 +35,7 @@ def name_slip(hers: Node, target: Target, left: str, prompt: str) -> tuple[str, 
     if needed & OF_A_PRIOR and not used & OF_A_PRIOR and re.search("[Pp]rior|osterior", prompt):
         return "prior", f"The prior is forgotten: nothing here depends on {missing}."
     size = sum(12 if part.op in SLOW else 1 for part in hers.walk())
-    limit = min(EFFORT // (size + len(target.answer.walk()) // 2), 250)
+    limit = min(EFFORT // (size + len(target.answer.walk()) // 2), 300)
     for line, answer, slip, message, named in itertools.islice(_repairs(hers, target), limit):
         if target.equal(line, answer):
             return slip, message.format_map({key: math(node) for key, node in named.items()})
