@@ -41,7 +41,8 @@ DERIVATIONS = [
             Step(
                 r"w_\text{new}",
                 "w - (eta / n) (sum((mu_i - y_i) x_i) + (w - m) / tau^2)",
-                prompt=r"Write the weight after one step of descent, with the step size $\eta$.",
+                prompt=r"Write the weight after one step of descent, with the step size $\eta$. "
+                "As everywhere in this course, the step uses the mean slope, $J'/n$.",
                 symbols={"eta": (0.1, 2)},
                 hint=r"Subtract $\eta$ times the slope, divided by $n$.",
                 explanation="The prior's part of the step now moves $w$ towards $m$.",
