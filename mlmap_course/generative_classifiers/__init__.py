@@ -1,0 +1,1 @@
+"""Lesson 12: naive Bayes, and where the sigmoid comes from."""
