@@ -76,9 +76,9 @@ class GaussianClasses(Scene):
         "A rare class": {"share": 0.1},
         "A far group": {"far": True},
         "One inside the other": {
-            "mean0": (0.0, 0.0),
-            "mean1": (0.6, 0.3),
-            "spread": 0.35,
+            "mean0": (-0.6, 0.0),
+            "mean1": (0.6, 0.0),
+            "spread": 2,
             "shared": False,
         },
         "Far apart": {"mean0": (-3.0, -1.0), "mean1": (3.0, 1.0)},

@@ -7,14 +7,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
 from mlmap_core import Choice, Explorer, Scene, Slider, cached
 from mlmap_core.datasets.real import digits
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.drawing.style import BLUE, INK, ORANGE, SKY
+from mlmap_core.explore.drawing.style import BLUE, FAINT, INK, ORANGE, SKY
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.naive_bayes import class_shares, feature_probabilities, log_joint
@@ -26,7 +25,7 @@ from . import sketch
 POOL, HELD_OUT = 1000, 797  # the first images may be counted, and the rest never are
 DIGITS = np.arange(10)
 BLANK = sketch.as_text(np.zeros(64))
-FULL_COLOR = 2.5  # the evidence, in log-odds, at which a pixel's colour is deepest
+FULL_SQUARE = 3  # the evidence, in log-odds, at which a pixel's square stops growing
 
 
 def naive_bayes(
@@ -134,7 +133,8 @@ class DigitReader(Scene):
         drawing, evidence, bars = figure.panels(1, 1, 0.85, left=0.1, gap=(0.15, 0.6))
         reading = self.reading(p)
         title = {"draw": "Draw here", "erase": "Erase here", "move": "Move the pen"}[p.tool]
-        sketch.show_grid(drawing, title, tinted(reading.pixels, INK))
+        sketch.show_grid(drawing, title)
+        sketch.squares(drawing, reading.pixels, color=INK)
         sketch.add_pen(drawing, p, reading.pixels)
         plot_evidence(evidence, reading)
 
@@ -147,11 +147,8 @@ class DigitReader(Scene):
 
     def numbers(self, p: Params) -> dict[str, str]:
         reading, (right, impossible) = self.reading(p), self.held_out(p)
-        chances = reading.probabilities
         return {
-            "its probability" if chances is None else f"P({reading.first} | image)": (
-                "0/0" if chances is None else chance_text(chances[reading.first], reading)
-            ),
+            f"P({reading.first} | image)": chance_text(reading),
             "new images read rightly": f"{right / HELD_OUT:.1%}",
             "impossible under every digit": f"{impossible} of {HELD_OUT}",
         }
@@ -176,23 +173,18 @@ class DigitReader(Scene):
         )
 
 
-def chance_text(chance: float, reading: Reading) -> str:
-    """Only a veto makes a probability exactly 1."""
-    is_certain = reading.vetoes[reading.second].any()
+def chance_text(reading: Reading) -> str:
+    if reading.probabilities is None:
+        return "0/0"
+    chance, is_certain = reading.probabilities[reading.first], reading.vetoes[reading.second].any()
     return "above 0.999" if chance > 0.999 and not is_certain else fixed(chance)
 
 
 def plot_evidence(ax: Panel, reading: Reading) -> None:
     first, second = reading.first, reading.second
-    depth = np.clip(reading.evidence / FULL_COLOR, -1, 1)
-    colors = np.where(depth[:, None] > 0, tinted(depth, ORANGE), tinted(-depth, SKY))
-    sketch.show_grid(ax, f"Evidence: {first} against {second}", colors)
-    ax.fill([], [], color=ORANGE, label=f"favours {first}")
-    ax.fill([], [], color=SKY, label=f"favours {second}")
-    ax.plot(*sketch.places(reading.pixels), style="data", label="ink")
+    areas = 0.8 * np.clip(reading.evidence / FULL_SQUARE, -1, 1)
+    sketch.show_grid(ax, f"Evidence: {first} against {second}")
+    sketch.squares(ax, reading.pixels, color=FAINT, label="ink")
+    sketch.squares(ax, areas.clip(min=0), color=ORANGE, label="for the leader")
+    sketch.squares(ax, (-areas).clip(min=0), color=SKY, label="for the runner-up")
     ax.dot(*sketch.places(reading.vetoes[[first, second]].any(axis=0)), style="mle", markersize=11)
-
-
-def tinted(depths: Array, color: str) -> Array:
-    """From white at a depth of 0 to the colour at 1. Shape (64, 3)."""
-    return 1 - np.outer(depths, 1 - np.array(to_rgb(color)))

@@ -13,13 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from mlmap_core.explore.drawing.panel import Panel
+from mlmap_core.explore.drawing.panel import Panel, parted
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.widgets.web_widget import WebWidget, read_module
 
 SIDE = 8
 EDGES = np.arange(SIDE + 1) - 0.5
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 TOOLS = {"Draw": "draw", "Erase": "erase", "Move": "move"}
 JS = Path(__file__).with_name("js")
 
@@ -61,11 +62,15 @@ def places(pixels: Array) -> tuple[Array, Array]:
     return columns.astype(float), SIDE - 1.0 - rows
 
 
-def show_grid(ax: Panel, title: str, colors: Array) -> None:
-    """`colors` is (64, 3)."""
+def squares(ax: Panel, areas: Array, **look: Any) -> None:
+    """A square in each pixel, which covers this share of it. It is far quicker than `imshow`."""
+    halves = np.sqrt(areas[areas != 0])[:, None, None] / 2
+    ax.fill(*parted(np.column_stack(places(areas))[:, None] + halves * CORNERS).T, **look)
+
+
+def show_grid(ax: Panel, title: str) -> None:
     view = (-0.6, SIDE - 0.4)
     ax.set(xlim=view, ylim=view, aspect="equal", axis=False, title=title)
-    ax.imshow(colors.reshape(SIDE, SIDE, 3), extent=(EDGES[0], EDGES[-1]) * 2)
     lines = np.array([[(edge, EDGES[0]), (edge, EDGES[-1])] for edge in EDGES])
     ax.strokes(np.concatenate([lines, lines[..., ::-1]]), color="#b8b8b8", linewidth=0.5)
 
