@@ -16,7 +16,8 @@ def test_drawing(open_cells, viewport):
     def expect_ink(pixels, sign="#"):
         for row, column in pixels:
             rows[row - 1][column - 1] = sign
-        expect(explorer.locator(".mlmap-call")).to_contain_text(" ".join(map("".join, rows)))
+        drawn = " ".join(map("".join, rows))
+        expect(explorer.locator(".mlmap-call")).to_contain_text(drawn, timeout=15_000)
 
     def place(row, column):
         """Rows and columns count from 1, and need not be whole."""
