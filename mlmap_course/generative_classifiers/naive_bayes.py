@@ -46,7 +46,7 @@ def naive_bayes(
     model = {"n": n, "alpha": alpha, "copies": copies}
     drawing = {"tool": tool, "drawn": drawn, "pen": pen}
     explorer = Explorer(DigitReader(), naive_bayes, image=image, **model, **drawing)
-    explorer.children = (*explorer.children, sketch.Taps())
+    explorer.children = (*explorer.children, sketch.PenInput())
     explorer.add_class("mlmap-sketch")
     return explorer
 

@@ -28,11 +28,11 @@ Pen = tuple[int, int, int]
 NO_PIXEL = -1
 
 
-class Taps(WebWidget):
-    """Shows nothing. It makes the explorer that holds it take a tap as a very short stroke."""
+class PenInput(WebWidget):
+    """Shows nothing. In the explorer that holds it, every tap and every arrow key draws."""
 
-    _esm = read_module(JS / "taps.js")
-    _css = (JS / "taps.css").read_text(encoding="utf-8")
+    _esm = read_module(JS / "pen.js")
+    _css = (JS / "pen.css").read_text(encoding="utf-8")
 
 
 def as_text(pixels: Array) -> str:
@@ -97,4 +97,4 @@ def _stroke(p: Params, pixels: Array, began: int, x: float, y: float) -> Changes
     if p.tool != "move":
         after[SIDE * rows + columns] = p.tool == "draw"
     drawn = p.drawn if (after == pixels).all() else as_text(after)
-    return {"pen": (row, column, began), "drawn": drawn}
+    return {"pen": (row, column, p.pen[2] if began == NO_PIXEL else began), "drawn": drawn}
