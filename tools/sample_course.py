@@ -132,7 +132,7 @@ def write_sample_course(folder: Path) -> Path:
 
 
 def sample_site(folder: Path) -> Path:
-    """Writes the course into `folder`, and returns the site that is built beside it."""
+    """Writes the course into `folder`, and returns the site, with no Python, built beside it."""
     course = own_course(write_sample_course(folder / "course"))
-    build_site(course, folder / "site", binder=BINDER)
+    build_site(course, folder / "site", binder=BINDER, python=False)
     return folder / "site"

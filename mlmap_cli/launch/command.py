@@ -71,6 +71,11 @@ def make_parser() -> argparse.ArgumentParser:
         "--binder", metavar="URL", help="with --site: the course's launch link on Binder"
     )
     publishing.add_argument(
+        "--no-python",
+        action="store_true",
+        help="with --site: fetch no Python for the pages, which then check only the questions",
+    )
+    publishing.add_argument(
         "--answers", action="store_true", help="with --pdf: show the answer to each question"
     )
     return parser
@@ -205,7 +210,8 @@ def publish_lessons(arguments: argparse.Namespace, words: Sequence[str]) -> None
     course = instructors_course(arguments.course, out) if arguments.course else shipped_course()
     from mlmap_cli.publish.command import publish
 
-    publish(course, arguments.site, arguments.pdf, binder=binder, answers=arguments.answers)
+    options = {"answers": arguments.answers, "python": not arguments.no_python}
+    publish(course, arguments.site, arguments.pdf, binder=binder, **options)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -216,6 +222,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         if arguments.binder is not None and not arguments.site:
             raise UsageError("--binder goes with --site OUT.")
+        if arguments.no_python and not arguments.site:
+            raise UsageError("--no-python goes with --site OUT.")
         if arguments.answers and not arguments.pdf:
             raise UsageError("--answers goes with --pdf OUT.")
         if arguments.site or arguments.pdf:

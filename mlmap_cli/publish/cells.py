@@ -23,7 +23,7 @@ PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "im
 PHONE = "(max-width: 40rem)"  # as in site.css
 NEEDS_KERNEL = '<p class="aside">This widget works only in the notebook.</p>'
 
-_CALLS_WIDGET = re.compile(r"(\w+ = )?(explore\.\w+|practice\.question)\(")
+_CALLS_WIDGET = re.compile(r"(\w+ = )?(explore\.\w+|practice\.(question|derivation|drill))\(")
 # Blank and continuation lines, comments, imports, and a bare name that displays the widget.
 _TEACHES_NOTHING = re.compile(r"$|[\s)#]|import |from |\w+$")
 _FORMULA_THEN_STOP = re.compile(
@@ -55,7 +55,13 @@ def parsed(markup: str) -> BeautifulSoup:
 
 
 def code(source: str) -> str:
-    lines = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    """Each line knows its indentation, so that on a phone it can wrap beneath itself."""
+    source = source.strip("\n")
+    marked = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)).split("\n")
+    lines = "".join(
+        f'<span class="line" style="--indent: {len(text) - len(text.lstrip())}">{line}\n</span>'
+        for text, line in zip(source.split("\n"), marked, strict=False)
+    )
     return f'<pre class="highlight" tabindex="0">{lines}</pre>'
 
 

@@ -14,15 +14,21 @@ from .site import build_site
 
 
 def publish(
-    course: Course, site: Path | None, pdf: Path | None, *, binder: str | None, answers: bool
+    course: Course,
+    site: Path | None,
+    pdf: Path | None,
+    *,
+    binder: str | None,
+    answers: bool,
+    python: bool,
 ) -> None:
     say = functools.partial(print, flush=True)
     out = site or pdf
     assert out
     try:
         if site:
-            say("Running each notebook and prerendered its explorers. This takes some minutes.")
-            build_site(course, site, binder=binder, say=say)
+            say("Running each notebook and recording its explorers. This takes some minutes.")
+            build_site(course, site, binder=binder, python=python, say=say)
             say(f'The site is in {site}. To look at it: python -m http.server -d "{site}"')
         else:
             build_pdfs(course, out, answers=answers, say=say)

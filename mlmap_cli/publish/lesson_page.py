@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import posixpath
 import re
 from dataclasses import dataclass
@@ -13,14 +12,17 @@ from bs4 import BeautifulSoup, NavigableString, Tag
 from nbformat import NotebookNode
 
 from mlmap_cli.launch.course import Course
-from mlmap_core.widgets.cell_code import calls
 
-from . import cells, formulas
+from . import cells, formulas, search
 from .assets import Assets
+from .page_practice import PagePractice
 from .running import Run
+from .site_text import is_left_out, site_text
 from .templating import render
 
 NARROW_TABLE = 38  # characters. On a phone, each row of a wider table becomes a list.
+HOW_TO_RUN = "running-the-notebooks.html"
+REPORT = re.compile(r"(mm\.)?practice\.report\(\)")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Links:
     root: str
     notebook: str
     binder: str | None
+    needs: list[tuple[str, str]]  # the name and address of each file that the notebook needs
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,9 @@ class Page:
     sections: list[tuple[str, str]]  # the id and the HTML of each heading
     body: str
     widgets: list[dict[str, Any]]  # for js/main.js
-    linked_files: set[str]
+    items: list[dict[str, Any]]  # its practice, for js/progress.js
+    archive: str | None  # of what its Python needs, if it has any
+    passages: list[search.Passage]
     warnings: list[str]  # for the author
 
 
@@ -48,10 +53,14 @@ def page_name(notebook: str) -> str:
     return f"{notebook.removesuffix('.ipynb')}.html"
 
 
-def make_page(run: Run, course: Course, assets: Assets, links: Links) -> Page:
-    parts = [_cell(run, index, assets, links) for index in range(len(run.notebook.cells))]
+def make_page(run: Run, course: Course, assets: Assets, links: Links, *, python: bool) -> Page:
+    practice = PagePractice(run, course, assets, has_python=python)
+    for card in practice.cards:
+        if card["kind"] == "worksheet":
+            card |= practice.worksheet(card)
+    parts = [_cell(practice, index, links) for index in range(len(run.notebook.cells))]
     body = cells.parsed("\n".join(parts))
-    linked_files, broken = _mend_links(body, run.name, course)
+    broken = _mend_links(body, run.name, course)
     _label_tables(body)
     _name_headings(body)
     for plot in body.select("img.plot"):
@@ -60,32 +69,44 @@ def make_page(run: Run, course: Course, assets: Assets, links: Links) -> Page:
         plot.wrap(body.new_tag("a", href=str(plot["src"]), title="Open this picture"))
     title = body.find("h1")
     opening = title.find_next_siblings("p", limit=2) if title else []
-    wanted = ("prerendered", "wording", "html", "key", "link")
+    wanted = {"prerendered", "wording", "html", "key", "link", "sheet", "module", "stylesheet"}
+    passages = search.mark_passages(body)
     return Page(
         name=run.name,
         title=title.get_text() if title else posixpath.basename(run.name).removesuffix(".ipynb"),
         summary=" ".join(map(_without_links, opening)),
         sections=[(str(h["id"]), _without_links(h)) for h in body.select(".text > h2")],
         body=str(body),
-        widgets=[{key: widget[key] for key in wanted if key in widget} for widget in run.widgets],
-        linked_files=linked_files,
+        widgets=[
+            {key: widget[key] for key in widget if key in wanted and widget in practice.cards}
+            for widget in run.widgets
+        ],
+        items=practice.items(),
+        archive=practice.archive,
+        passages=passages,
         warnings=[
             *(f"Its link to {link} was left out: the course has no such file." for link in broken),
             *(f"This could not be typeset: {tex}" for tex in formulas.unreadable(str(body))),
+            *practice.warnings(),
         ],
     )
 
 
-def _cell(run: Run, index: int, assets: Assets, links: Links) -> str:
+def _cell(practice: PagePractice, index: int, links: Links) -> str:
+    run, assets = practice.run, practice.assets
     cell = run.notebook.cells[index]
     if cell.cell_type == "markdown":
-        return f'<div class="text">{cells.markdown(cell.source, cell.get("attachments"))}</div>'
-    if cell.cell_type != "code" or not cell.source.strip():
+        return f'<div class="text">{site_text(cell)}</div>'
+    if cell.cell_type != "code" or not cell.source.strip() or is_left_out(cell):
         return ""
-    if cell.source.strip() == "practice.report()":
-        return render("report.html")
-    exercises = _exercises(cell, run)
-    parts = [_code(cell)]
+    if REPORT.fullmatch(cell.source.strip()):
+        return render("report.html", links=links)
+    if practice.exercises[index]:
+        return practice.exercise_cell(index, links)
+    is_one_card = "\n" not in cell.source.strip() and any(
+        card["cell"] == index and card["kind"] == "worksheet" for card in practice.cards
+    )
+    parts = [] if is_one_card else [_code(cell)]
     for position, shown in enumerate(cell.outputs):
         widgets = [
             render(f"{widget['kind']}.html", number=number, links=links, **widget)
@@ -94,9 +115,7 @@ def _cell(run: Run, index: int, assets: Assets, links: Links) -> str:
         ]
         if widgets:
             parts += widgets
-        elif not (
-            exercises and "is not started yet" in shown.get("data", {}).get("text/plain", "")
-        ):
+        else:
             parts.append(
                 cells.output(
                     shown,
@@ -104,7 +123,6 @@ def _cell(run: Run, index: int, assets: Assets, links: Links) -> str:
                     lambda content, suffix: links.root + assets.put("pictures", content, suffix),
                 )
             )
-    parts += [render("exercise.html", hints=run.hints[name], links=links) for name in exercises]
     return f'<div class="cell">{"".join(parts)}</div>'
 
 
@@ -117,18 +135,9 @@ def _code(cell: NotebookNode) -> str:
     return code
 
 
-def _exercises(cell: NotebookNode, run: Run) -> list[str]:
-    checked = [
-        ast.unparse(call.args[0])
-        for name, call in calls(cell.source)
-        if name == "check" and call.args
-    ]
-    return [name for name in dict.fromkeys(checked) if name in run.hints]
-
-
-def _mend_links(body: BeautifulSoup, name: str, course: Course) -> tuple[set[str], list[str]]:
-    """Point links at pages. Returns the other files that the text needs, and those not there."""
-    files, broken = set(), []
+def _mend_links(body: BeautifulSoup, name: str, course: Course) -> list[str]:
+    """Point links at pages. Returns those that lead to no file of the course."""
+    broken = []
     for tag in body.select("img[src], iframe[src], video[src], audio[src]"):
         if host := urlsplit(str(tag["src"])).netloc:  # the site asks nothing of another host
             label = f"{tag.get('alt') or tag.get('title') or 'Open this'} (at {host})"
@@ -145,9 +154,7 @@ def _mend_links(body: BeautifulSoup, name: str, course: Course) -> tuple[set[str
             tag.replace_with(*tag.contents or [NavigableString(str(tag.get("alt", "")))])
         elif target.endswith(".ipynb"):
             tag[attribute] = url._replace(path=quote(page_name(unquote(url.path)))).geturl()
-        else:
-            files.add(target)
-    return files, list(dict.fromkeys(broken))
+    return list(dict.fromkeys(broken))
 
 
 def _label_tables(body: BeautifulSoup) -> None:

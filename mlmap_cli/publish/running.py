@@ -48,7 +48,7 @@ class Run:
     name: str
     notebook: NotebookNode
     widgets: list[dict[str, Any]]  # in the order of the page
-    hints: dict[str, list[str]]  # as HTML, by exercise
+    practice: dict[str, Any]  # see capture_practice.py
 
 
 def read(course: Course, name: str) -> NotebookNode:
@@ -98,7 +98,9 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
                 _execute(client, index, _place(name, index, cell))
             # The order for capture.py: where to write, and the cell, output and id of each widget.
             asked = {"site": str(assets.site), "notes": str(assets.notes), "moving": moving}
-            order.write_text(json.dumps(asked | {"outputs": _widget_outputs(notebook)}), "utf-8")
+            sources = [cell.source * (cell.cell_type == "code") for cell in notebook.cells]
+            shown = {"outputs": _widget_outputs(notebook), "sources": sources}
+            order.write_text(json.dumps(asked | shown), "utf-8")
             code = f"import mlmap_cli.publish.capture as _; _.capture({str(order)!r})"
             notebook.cells.append(nbformat.v4.new_code_cell(code))
             client.timeout = None
@@ -132,7 +134,7 @@ def _client(notebook: NotebookNode, moving: bool) -> NotebookClient:
 
 @contextlib.contextmanager
 def _killed_at(stop: Event, client: NotebookClient) -> Iterator[None]:
-    """Ctrl-C does not reach a kernel, which might go on prerendered for minutes."""
+    """Ctrl-C does not reach a kernel, which might go on recording for minutes."""
     assert client.km and client.km.provisioner
     kernel, done = client.km.provisioner, Event()
 

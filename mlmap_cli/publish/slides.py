@@ -72,8 +72,8 @@ def _cell(run: Run, index: int, course: Course, assets: Assets, answers: bool) -
     for position, shown in enumerate(cell.outputs):
         here = [w for w in run.widgets if (w["cell"], w["output"]) == (index, position)]
         for widget in here:
-            template = "question.html" if widget["kind"] == "question" else "slide_explorer.html"
-            parts.append(render(template, revealed=answers, **widget))
+            template = "slide_explorer" if widget["kind"] == "explorer" else widget["kind"]
+            parts.append(render(f"{template}.html", revealed=answers, **widget))
         if not here:
             alt = cell.metadata.get("alt", "")
             parts.append(cells.output(shown, alt, lambda *file: assets.put("pictures", *file)))

@@ -29,10 +29,10 @@ def script(name: str) -> str:
     return (HERE / "js" / name).read_text("utf-8")
 
 
-def styles(own: str) -> str:
+def styles(*own: str) -> str:
     """Those of the widgets, of code in both themes and of a lesson's text, and then `own`."""
-    widgets = [JS / "explorer" / "explorer.css", JS / "question" / "question.css"]
-    sheets = [*widgets, HERE / "styles" / "text.css", HERE / "styles" / own]
+    widgets = [JS / name / f"{name}.css" for name in ("explorer", "question", "worksheet")]
+    sheets = [*widgets, *(HERE / "styles" / name for name in ("text.css", *own))]
     dark = HtmlFormatter(style="github-dark").get_token_style_defs(
         '[data-jp-theme-light="false"] .highlight'
     )

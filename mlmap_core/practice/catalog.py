@@ -61,6 +61,10 @@ def by_name(kind: type[Item]) -> dict[str, tuple[str, Item]]:
     }
 
 
+def is_added(kind: type[Item], name: str) -> bool:
+    return any(isinstance(item, kind) and item.name == name for item in _added.items)
+
+
 def find(kind: type[Item], name: str) -> Item:
     known = by_name(kind)
     if name in known:

@@ -9,9 +9,9 @@ from IPython.display import display
 
 from mlmap_core.practice import catalog, progress, shortcuts, values
 from mlmap_core.practice.containment import kernel_guard
-from mlmap_core.practice.diagnosis import Verdict, diagnose, evidence
+from mlmap_core.practice.diagnosis import Verdict, diagnose
 from mlmap_core.practice.exercises import Exercise, Function
-from mlmap_core.practice.notes import Listing, Note, table
+from mlmap_core.practice.notes import Listing, Note, verdict_note
 
 _hints_given: Counter[str] = Counter()
 
@@ -34,7 +34,7 @@ def require(function: Function, exercise: Exercise | str | None = None) -> None:
         )
     if not isinstance(exercise, Exercise):
         exercise = catalog.find(Exercise, exercise or _name_of(function))
-    note = _verdict_note(exercise, _diagnose(exercise, function))
+    note = verdict_note(exercise, _diagnose(exercise, function))
     if note.tone != "solved":
         raise AssertionError("\n".join([note.title, *repr(note).splitlines()[1:]]))
 
@@ -66,7 +66,7 @@ def _respond(function: Function, write: Callable[[Exercise], Note]) -> None:
 def _check(exercise: Exercise, function: Function) -> Note:
     verdict = _diagnose(exercise, function)
     progress.note_check(exercise, function, verdict.status)
-    note = _verdict_note(exercise, verdict)
+    note = verdict_note(exercise, verdict)
     if verdict.status != "solved" and exercise.hints:
         note.blocks.append(f"For a hint, run `practice.hint({exercise.name})`.")
     return note
@@ -79,14 +79,6 @@ def _diagnose(exercise: Exercise, function: Function) -> Verdict:
 
 def _name_of(function: Function) -> str:
     return getattr(function, "__name__", type(function).__name__)
-
-
-def _verdict_note(exercise: Exercise, verdict: Verdict) -> Note:
-    state = {"solved": "solved", "not yet": "not right yet", "not started": "not started yet"}
-    blocks = [verdict.message]
-    if verdict.failure and (rows := evidence(exercise, verdict.failure)):
-        blocks.append(table(rows))
-    return Note(verdict.status, f"`{exercise.name}` is {state[verdict.status]}.", blocks)
 
 
 def _hint(exercise: Exercise) -> Note:

@@ -5,6 +5,8 @@ import textwrap
 from dataclasses import dataclass, field
 
 from mlmap_core.practice.cards.question_text import to_output_html
+from mlmap_core.practice.diagnosis import Verdict, evidence
+from mlmap_core.practice.exercises import Exercise
 
 # Each mark has its own shape, so that colour is never the only sign.
 _TONES = {
@@ -70,3 +72,11 @@ def table(rows: list[tuple[str, str]]) -> Listing:
             label.ljust(width) + value.replace("\n", "\n" + " " * width) for label, value in rows
         )
     )
+
+
+def verdict_note(exercise: Exercise, verdict: Verdict) -> Note:
+    state = {"solved": "solved", "not yet": "not right yet", "not started": "not started yet"}
+    blocks = [verdict.message]
+    if verdict.failure and (rows := evidence(exercise, verdict.failure)):
+        blocks.append(table(rows))
+    return Note(verdict.status, f"`{exercise.name}` is {state[verdict.status]}.", blocks)

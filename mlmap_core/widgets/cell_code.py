@@ -1,17 +1,20 @@
 """Reading the code of a notebook's cells, without running it."""
 
 import ast
+import contextlib
 import re
 import warnings
 from collections.abc import Iterator
-
-from IPython.core.inputtransformer2 import TransformerManager
 
 
 def parse(source: str) -> ast.Module:
     """A cell's syntax tree, which is empty if the cell is not valid Python."""
     try:
         with warnings.catch_warnings(action="ignore"):
+            with contextlib.suppress(SyntaxError):  # A web page has plain Python, and no IPython.
+                return ast.parse(source)
+            from IPython.core.inputtransformer2 import TransformerManager
+
             python = TransformerManager().transform_cell(re.sub(r"\A\s*%%.*", "", source))
             return ast.parse(python)
     except (SyntaxError, ValueError):

@@ -1,10 +1,13 @@
-// Marks an answer as practice/questions.py and typed_numbers.py do. A test compares them.
+// Picks, from the marks that Python gave at the build, the one for her answer. A question cannot
+// wait for Python to load, so a number is read here, as typed_numbers.py reads it. A test compares them.
 
 /**
  * @typedef {object} Key
  * @property {number | string} answer the right option's position, or the right number as text
- * @property {string[]} explanations as HTML
- * @property {{value: number, tolerance: number, example: string, mistakes: [number, string][]}} [number]
+ * @property {string[]} explanations as HTML. A result may add some of its own.
+ * @property {{given: number | string | null, feedback: string, explanations: string[]}[]} results
+ *   for each option, or for each of `number.values` and then for any other number
+ * @property {{values: number[], tolerance: number, example: string}} [number] the right one is first
  */
 
 // Python takes the digits of any script.
@@ -17,17 +20,24 @@ const MAYBE_THOUSANDS = /^[+-]?[1-9]\p{Nd}{0,2},\p{Nd}{3}$/u;
  * @param {Key} key
  * @param {number | string | null} given
  */
-export function mark({ answer, explanations, number }, given) {
-  if (!number) return { given, correct: given === answer, answer, explanations };
-  const value = readNumber(String(given), number.example);
-  /** @param {number} target */
-  const isClose = (target) =>
-    Math.abs(value - target) <= number.tolerance + 1e-9 * Math.abs(target);
-  const correct = isClose(number.value);
-  const distances = number.mistakes.map(([mistake]) => Math.abs(mistake - value));
-  const nearest = number.mistakes[distances.indexOf(Math.min(...distances))];
-  const own = !correct && nearest && isClose(nearest[0]) ? [nearest[1]] : [];
-  return { given, correct, answer, explanations: [...explanations, ...own] };
+export function mark({ explanations, results, number }, given) {
+  const place = number ? placeOf(readNumber(String(given), number.example), number) : given;
+  const result = results[Number(place ?? -1)] ?? results[results.length - 1];
+  const feedback = result.feedback.replace(`Not ${result.given}.`, `Not ${String(given).trim()}.`);
+  return { ...result, given, feedback, explanations: [...explanations, ...result.explanations] };
+}
+
+/**
+ * @param {number} value
+ * @param {{values: number[], tolerance: number}} number
+ * @returns {number | undefined} the place of the answer if she is near it, or else of a mistake
+ */
+function placeOf(value, { values, tolerance }) {
+  /** @param {number} place */
+  const distance = (place) => Math.abs(value - values[place]);
+  const [answer, ...mistakes] = values.keys();
+  const nearest = mistakes.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+  return [answer, ...nearest].find((k) => distance(k) <= tolerance + 1e-9 * Math.abs(values[k]));
 }
 
 /**

@@ -1,13 +1,12 @@
-// Puts the notebook's own question card on the page, and stands in for widgets/question.py.
+// Puts the notebook's own question card on the page, and stands in for cards/question.py.
 
 import widget from "../../../mlmap_core/widgets/js/question/main.js";
-import { make } from "../../../mlmap_core/widgets/js/shared/page.js";
 import { mark } from "./marking.js";
-import { recall, remember } from "./memory.js";
 import { PageModel } from "./model.js";
 
-/** @import { Wording } from "../../../mlmap_core/widgets/js/question/store.js" */
+/** @import { Entry, Wording } from "../../../mlmap_core/widgets/js/question/store.js" */
 /** @import { Key } from "./marking.js" */
+/** @import { Memory } from "./memory.js" */
 /** @import { KernelStandIn } from "./kernel_stand_in.js" */
 
 /**
@@ -18,25 +17,29 @@ import { PageModel } from "./model.js";
  * @property {{explorer: number, case: number, side: string} | null} link
  */
 
-const NOT_KEPT = "This browser does not let the page keep your answer after you leave.";
+/**
+ * @param {string} name
+ * @param {Memory} memory
+ * @returns {Entry[]}
+ */
+export function answersTo(name, memory) {
+  const kept = memory.kept("questions", name);
+  return Array.isArray(kept) ? kept : [];
+}
 
 /**
  * @param {HTMLElement} el
  * @param {Question} question
+ * @param {Memory} memory
  * @param {KernelStandIn} [standIn] of the explorer that it sets
  */
-export function showQuestion(el, { wording, html, key, link }, standIn) {
-  // A host may serve one page with and without its ending.
-  const name = `${location.pathname.replace(/\.html$/, "")} ${wording.name}`;
-  const saved = recall(name);
-  const warning = make("p", { className: "aside", hidden: true }, NOT_KEPT);
-  const traits = { wording, html, result: {}, entries: Array.isArray(saved) ? saved : [] };
+export function showQuestion(el, { wording, html, key, link }, memory, standIn) {
+  const { name } = wording;
+  const traits = { wording, html, result: {}, entries: answersTo(name, memory), alone: true };
   const model = new PageModel(
     { ...traits, explorer: link ? { state: "idle" } : {} },
     (message) => queueMicrotask(() => receive(message)), // a reply never comes within the request
-    () => {
-      warning.hidden = remember(name, model.get("entries"));
-    },
+    () => memory.keep("questions", name, model.get("entries")),
   );
 
   function compare() {
@@ -48,7 +51,7 @@ export function showQuestion(el, { wording, html, key, link }, standIn) {
   async function receive({ type, answer, request }) {
     if (type === "commit" || type === "recall") {
       try {
-        model.set("result", { request, feedback: "", ...mark(key, answer) });
+        model.set("result", { request, ...mark(key, answer) });
       } catch (error) {
         return model.set("result", { request, unreadable: /** @type {Error} */ (error).message });
       }
@@ -64,11 +67,11 @@ export function showQuestion(el, { wording, html, key, link }, standIn) {
   }
 
   // A second tab would otherwise write over the first answer.
-  addEventListener("storage", (event) => {
-    if (event.key?.endsWith(name)) model.set("entries", recall(name) ?? []);
+  memory.watchers.add((kind, changed) => {
+    const isNews = kind === "questions" && changed === name;
+    const entries = answersTo(name, memory);
+    if (isNews && entries !== model.get("entries")) model.set("entries", entries);
   });
   el.replaceChildren();
   widget.render({ model, el });
-  el.append(warning);
-  return model;
 }

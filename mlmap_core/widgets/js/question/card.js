@@ -77,7 +77,7 @@ export class Card {
     root.onkeydown = (event) => this.handleKey(event);
     const isCounting = () => Boolean(document.activeElement?.matches(".mlmap-count"));
     claimShiftEnter(root, () => this.isUncommitted || isCounting());
-    root.onpaste = (event) => this.poll.paste(event);
+    if (this.takesVotes) root.onpaste = (event) => this.poll.paste(event);
     // A button moves or changes as it acts, so the second click of two would hit something else.
     let onButton = false;
     /** @param {MouseEvent} event */
@@ -124,6 +124,10 @@ export class Card {
       Object.assign(math.parentElement ?? {}, { role: "img", ariaLabel });
     }
     return option;
+  }
+
+  get takesVotes() {
+    return !this.model.get("alone");
   }
 
   get isPolling() {
@@ -320,7 +324,7 @@ export class Card {
       textContent: votes.length ? "Reveal" : "Commit",
     });
     update(this.pollButton, {
-      hidden: Boolean(latest) || !mayVote,
+      hidden: Boolean(latest) || !mayVote || !this.takesVotes,
       textContent: votes.length ? "Vote again" : "Show of hands",
     });
     update(this.againButton, { hidden: !result, disabled: !live });

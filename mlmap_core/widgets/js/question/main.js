@@ -5,6 +5,7 @@
 //   result    the reply (a Result) to the message {type: "commit" or "recall", answer, request}
 //   explorer  what came (a Link) of {type: "commit" or "show_case", cells}, until "withdraw"
 //   entries   answers and votes, which the card sets and saves unless a notebook keeps them
+//   alone     true where there is no room to ask, and so no show of hands
 
 import { followKernel, keepListening } from "../shared/host.js";
 import { Card } from "./card.js";
