@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import html
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from bs4 import BeautifulSoup
@@ -53,7 +54,8 @@ def write_index(passages: Iterable[tuple[str, str, Passage]], assets: Assets) ->
         )
         page = f"<html><head>{head}</head><body><p>{html.escape(passage.text)}</p></body></html>"
         (folder / f"{number}.html").write_text(page, "utf-8")
-    asyncio.run(_index(str(folder), str(folder / "index")))
+    with ThreadPoolExecutor(1) as thread:  # the caller's may have an event loop of its own
+        thread.submit(asyncio.run, _index(str(folder), str(folder / "index"))).result()
     unwanted = {path for pattern in OWN_INTERFACES for path in (folder / "index").glob(pattern)}
     for path in (folder / "index").rglob("*"):
         if path.is_file() and path not in unwanted:

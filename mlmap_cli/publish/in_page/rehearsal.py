@@ -7,24 +7,27 @@ says why it will not work, or is empty.
 import copy
 import json
 import sys
-from importlib.abc import MetaPathFinder
-from importlib.machinery import PathFinder
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 IN_THE_PAGE = {"numpy", "lark", "latex2mathml", "lazy_loader"}  # as in pins/requirements.txt
 IN_THE_PAGE |= {"mlmap_core", "mlmap_course", "mlmap_cli", *sys.stdlib_module_names}
 
 
-class OnlyWhatThePageHas(MetaPathFinder):
+class OnlyWhatThePageHas(MetaPathFinder, Loader):
     def __init__(self, course: Path) -> None:
         self.course = course.resolve()
 
-    def find_spec(self, name: str, path: Any, target: Any = None) -> None:
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         own = [folder for folder in sys.path if Path(folder).resolve().is_relative_to(self.course)]
         is_there = path or name in IN_THE_PAGE or name.startswith("_sysconfigdata")
-        if not (is_there or PathFinder.find_spec(name, own)):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return None if is_there or PathFinder.find_spec(name, own) else ModuleSpec(name, self)
+
+    def exec_module(self, module: ModuleType) -> None:
+        raise ModuleNotFoundError(f"No module named {module.__name__!r}", name=module.__name__)
 
 
 def main(order: Path) -> None:
