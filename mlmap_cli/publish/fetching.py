@@ -41,10 +41,14 @@ REMEDY = (
 Files = dict[str, bytes]
 
 
+def cache_file() -> Path:
+    edition = digest(b"".join(path.read_bytes() for path in sorted(PINS.glob("*.*"))))
+    return platformdirs.user_cache_path("mlmap") / f"site-{edition}.zip"
+
+
 def fetched(say: Callable[[str], None]) -> Files:
     """The files of python/ and editor/, from the user's cache if they are there and whole."""
-    edition = digest(b"".join(path.read_bytes() for path in sorted(PINS.glob("*.*"))))
-    cache = platformdirs.user_cache_path("mlmap") / f"site-{edition}.zip"
+    cache = cache_file()
     with contextlib.suppress(FileNotFoundError, zipfile.BadZipFile), zipfile.ZipFile(cache) as kept:
         return {name: kept.read(name) for name in kept.namelist()}
     say(f"Fetching Python and an editor for the pages. They will be kept in {cache.parent}")

@@ -1,17 +1,19 @@
 """The PDFs, and the rules that publishing keeps in both Python and JavaScript."""
 
 import random
+import re
 
 import nbformat
 import pytest
 from pypdf import PdfReader
 
 from mlmap_cli.launch.command import main
-from mlmap_cli.publish import capture, cells, slides
+from mlmap_cli.publish import capture_practice, cells, slides
 from mlmap_core import practice
 from mlmap_core.practice import catalog
 from mlmap_core.practice.questions import Question
 from tools.lessons import NOTEBOOKS, REPOSITORY, lesson_names
+from tools.practice_course import KEY, write_practice_course
 from tools.sample_course import write_sample_course
 from tools.static_host import static_host
 
@@ -42,7 +44,7 @@ def page(chromium):
 
 def marked(widget, given):
     try:
-        return {key: value for key, value in widget.result(given).items() if key != "feedback"}
+        return widget.result(given)
     except ValueError as error:
         return str(error)
 
@@ -51,10 +53,10 @@ def test_the_site_marks_every_question_as_the_kernel_does(page):
     chance = random.Random(0)
     for name in catalog.by_name(Question):
         widget = practice.question(name)
-        key = capture.question_data(widget)["key"]
+        key = capture_practice.question_data(widget)["key"]
         answers = [None, *range(len(widget.card.wording["options"]))]
         if number := key.get("number"):
-            values = [number["value"], *(value for value, _ in number["mistakes"])]
+            values = number["values"]
             near = [v + k * number["tolerance"] for v in values for k in (-1.1, -1, 0, 1, 1.1)]
             answers = [*map(repr, near), *(f"{100 * value:.3f} %" for value in near), "1,000"]
             answers += ["".join(chance.choices("0123٣.,/%e-− ", k=k % 6)) for k in range(60)]
@@ -86,3 +88,16 @@ def test_a_pdf_has_a_slide_a_page_and_answers_only_if_asked(chromium, tmp_path, 
     assert "<b>Ann</b> is at 7 after 6 steps" in explorer
     assert not any(page.images for page in pages)  # every picture is drawn in lines
     assert ("Four and three twos" in choice, "two sevenths" in number) == (answers, answers)
+
+
+@pytest.mark.parametrize("answers", [False, True])
+def test_a_pdf_prints_derivations_and_drills_and_no_key(chromium, tmp_path, answers):
+    course, out = write_practice_course(tmp_path / "course"), tmp_path / "out"
+    main(["--pdf", str(out), "--from", str(course), *["--answers"] * answers])
+    (pdf,) = out.rglob("*.pdf")
+    pages = [" ".join(page.extract_text().split()) for page in PdfReader(pdf).pages]
+    derivation, drill = pages
+    assert "Differentiate." in derivation and "And again." in derivation
+    number = int(re.search(r"Double (\d+)", drill)[1])
+    assert ("6" in derivation, f"makes {2 * number}" in drill) == (answers, answers)
+    assert KEY not in "".join(pages)

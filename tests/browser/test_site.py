@@ -14,6 +14,13 @@ SMALLEST_TYPE = """() => Math.min(...[...document.querySelectorAll('body *:not(m
   .filter(e => e.checkVisibility() && [...e.childNodes].some(n => n.data?.trim()))
   .map(e => parseFloat(getComputedStyle(e).fontSize)))"""
 
+STORE_AS_VERSION_1 = """() => {
+  const { name, edition, prompt, options } = JSON.parse(widgets.textContent)[0].wording;
+  const entry = { name, edition, prompt, options, votes: [{ unit: "count", values: [3, 5] }],
+    first: { given: 0, correct: false }, latest: { given: 1, correct: true, feedback: "" } };
+  localStorage.setItem("mlmap /courses/mlmap/1_walk three_strides", JSON.stringify([entry]));
+}"""
+
 
 @pytest.fixture
 def visit(chromium, sample_site_url):
@@ -207,3 +214,14 @@ def test_without_scripts_a_lesson_can_still_be_read(visit):
     expect(page.get_by_alt_text("is at 1 after 0 steps")).to_be_visible()
     expect(page.locator("figcaption")).to_contain_text("A still picture")
     expect(page.locator("#widget-0 math").first).to_be_visible()
+
+
+def test_an_answer_that_version_1_stored_still_opens_and_no_vote_is_offered(visit):
+    page = visit()
+    choice = page.locator("#widget-0")
+    expect(choice.get_by_role("button", name="Commit")).to_be_visible()
+    expect(choice.get_by_role("button", name="Show of hands")).to_have_count(0)
+    page.evaluate(STORE_AS_VERSION_1)
+    page.reload()
+    expect(choice).to_contain_text("Four and three twos make ten.")
+    expect(page.locator(".report")).to_contain_text("three strides: wrong at first, then right")

@@ -39,7 +39,7 @@ def refusal(capsys, *words):
 
 def test_every_link_leads_somewhere_and_only_links_leave_the_site(site):
     pages, outside = list(site.rglob("*.html")), set()
-    assert len(pages) == 3
+    assert len(pages) == 4
     for path in pages:
         for tag in read(path).select("[href], [src], [srcset]"):
             url = urlsplit(tag.get("href") or tag.get("src") or tag["srcset"])
@@ -54,9 +54,11 @@ def test_every_link_leads_somewhere_and_only_links_leave_the_site(site):
     assert outside == {("a", "mybinder.org"), ("a", "example.org")}
 
 
-def test_only_notebooks_and_linked_files_are_published(site):
+def test_a_notebook_comes_with_the_files_that_it_needs(site):
     assert (site / "week 2" / "steps.csv").read_text() == "1,2,3"
-    assert not (site / "walk.py").exists()  # such a file may hold answers
+    for page, needs in [(PAGE, "walk.py"), (unquote(SECOND_PAGE), "steps.csv")]:
+        offered = read(site / page).select(".edition a[download]:not(.notebook)")
+        assert [link.text for link in offered] == [needs]
     nbformat.validate(nbformat.read(site / "1_walk.ipynb", as_version=4))
 
 
@@ -72,10 +74,13 @@ def test_a_widget_that_needs_a_kernel_says_so(site):
     assert "works only in the notebook" in read(site / unquote(SECOND_PAGE)).text
 
 
-def test_an_exercise_has_its_hints_and_both_ways_to_the_notebook(site):
+def test_without_python_an_exercise_has_its_hints_and_both_ways_to_the_notebook(site):
     note = read(site / PAGE).select_one(".exercise")
-    assert note.find_previous_sibling().name == "pre"  # and no complaint that it is not started
-    assert len(note.select("details")) == len(catalog.find(Exercise, "coin_map").hints) > 0
+    assert "built without Python" in note.text and "not started" not in note.text
+    *hints, solution = note.select("details")
+    assert len(hints) == len(catalog.find(Exercise, "coin_map").hints) > 0
+    assert "def coin_map(" in solution.text
+    assert not (site / "python").exists()
     assert [link["href"] for link in note.select("a")] == [
         "1_walk.ipynb",
         f"{BINDER}?urlpath=lab/tree/1_walk.ipynb",
@@ -90,7 +95,7 @@ def test_a_failing_notebook_is_named_and_the_earlier_site_stays(site, tmp_path, 
     ended = tmp_path / "ended"
     slow = new_code_cell(f"import time; time.sleep(60)\nopen({str(ended)!r}, 'w')")
     write_notebook(tmp_path / "course" / "slow.ipynb", slow)
-    said = refusal(capsys, "--site", out, "--from", tmp_path / "course")
+    said = refusal(capsys, "--site", out, "--no-python", "--from", tmp_path / "course")
     for part in ("bad.ipynb failed in cell 2", "x = 1 / 0", "ZeroDivisionError", "Nothing in"):
         assert part in said
     assert contents(out) == contents(site)
@@ -126,6 +131,7 @@ def test_a_site_inside_a_course_is_no_part_of_it(site):
     [
         (["--binder", BINDER], "--binder goes with --site"),
         (["--binder", ""], "--binder goes with --site"),
+        (["--pdf", "out", "--no-python"], "--no-python goes with --site"),
         (["--site", "out", "--answers"], "--answers goes with --pdf"),
         (["--site", "out", "--pdf", "out"], "not allowed with"),
         (["--site", "out", "--binder", "OWNER/REPO"], "takes a link such as"),
