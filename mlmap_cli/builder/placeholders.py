@@ -63,7 +63,7 @@ def _span(sections: list[int]) -> str:
 
 def _start_of_part(parts: list[Part], index: int) -> str:
     time = f"This part takes about {parts[index].minutes} minutes."
-    return f"{time} {AFTER_A_BREAK} first." if index else time
+    return f'{time} <span class="notebook-only">{AFTER_A_BREAK} first.</span>' if index else time
 
 
 def _link(source: Path) -> str:

@@ -75,7 +75,8 @@ def _passages(cells: Sequence[NotebookNode]) -> Iterator[tuple[str, str]]:
         if cell.cell_type == "code":
             yield "code", cell.source
         elif cell.cell_type == "markdown":
-            yield from (("markdown", text) for text in re.split(r"(?m)^(?=## )", cell.source))
+            seen = re.sub(r"(?s)<!--.*?-->|</?span\b[^>]*>", "", cell.source)
+            yield from (("markdown", text) for text in re.split(r"(?m)^(?=## )", seen))
 
 
 def _in_prose(text: str) -> Counter[str]:
