@@ -20,7 +20,7 @@ def site_text(cell: NotebookNode) -> str:
     text = cells.parsed(cells.markdown(cell.source, cell.get("attachments")))
     comments = text.find_all(string=lambda string: isinstance(string, Comment))
     additions = {
-        id(comment): cells.markdown(comment.strip().removeprefix(SITE_ONLY).strip())
+        id(comment): cells.markdown(comment.strip().removeprefix(SITE_ONLY).strip()).strip()
         for comment in comments
         if comment.strip().startswith(SITE_ONLY)
     }

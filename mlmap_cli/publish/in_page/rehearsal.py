@@ -46,6 +46,8 @@ def main(order: Path) -> None:
             else:
                 replies.reply({"type": "pose", "kind": kind, "name": name})
             reasons.append("")
+        except NameError:  # a statement that it depends on has failed
+            reasons.append(service.trouble)
         except Exception as error:
             reasons.append(reason(error))
     order.write_text(json.dumps(reasons), "utf-8")

@@ -33,7 +33,7 @@ class Service:
         self.own = {tuple(item) for item in about["own"]}
         self.guards = functools.partial(traced, announce)
         self.course = Path(home, "course")
-        self.trouble = "the notebook's code that adds it could not be found"
+        self.trouble = "it depends on code that the page cannot run"
         folder = self.course / about["folder"]
         folder.mkdir(parents=True, exist_ok=True)
         os.chdir(folder)
