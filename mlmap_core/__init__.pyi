@@ -13,13 +13,13 @@ from .explore.explorer import explorer as explorer
 from .explore.scene import Scene as Scene
 from .fitting.classification import LogisticRegression as LogisticRegression
 from .fitting.classification import SoftmaxRegression as SoftmaxRegression
-from .fitting.fit_warnings import CollinearityWarning as CollinearityWarning
-from .fitting.fit_warnings import SeparationWarning as SeparationWarning
 from .fitting.generative import GaussianDiscriminant as GaussianDiscriminant
 from .fitting.generative import NaiveBayes as NaiveBayes
 from .fitting.maximizing.diagnosis import MaximumWarning as MaximumWarning
 from .fitting.maximizing.maximum import maximize as maximize
 from .fitting.regression import LinearRegression as LinearRegression
+from .fitting.separation import SeparationWarning as SeparationWarning
+from .fitting.whitening import CollinearityWarning as CollinearityWarning
 from .models.bernoulli import Beta as Beta
 from .models.bernoulli import bernoulli_map as bernoulli_map
 from .models.bernoulli import bernoulli_mle as bernoulli_mle

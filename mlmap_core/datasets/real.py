@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,7 +47,7 @@ def iris() -> pd.DataFrame:
     """
     import pandas as pd
 
-    return pd.DataFrame(_iris_columns())
+    return pd.DataFrame(iris_arrays())
 
 
 def diabetes() -> pd.DataFrame:
@@ -64,27 +63,8 @@ def diabetes() -> pd.DataFrame:
     return table.rename(columns={"target": "progression"})
 
 
-def penguin_columns(*names: str) -> tuple[NDArray, ...]:
-    """One array for each named column of `penguins()`, over the birds that have all of them.
-
-    Numbers come as floats and labels as strings. pandas is not imported.
-    """
-    with PENGUINS.open(encoding="utf-8") as file:
-        birds = [bird for bird in csv.DictReader(file) if all(bird[n] != "NA" for n in names)]
-    labels = {"species", "island", "sex"}
-    return tuple(
-        np.array([bird[name] for bird in birds], dtype=str if name in labels else float)
-        for name in names
-    )
-
-
-def iris_columns(*names: str) -> tuple[NDArray, ...]:
-    """One array for each named column of `iris()`. pandas is not imported."""
-    columns = _iris_columns()
-    return tuple(columns[name] for name in names)
-
-
-def _iris_columns() -> dict[str, NDArray]:
+def iris_arrays() -> dict[str, NDArray]:
+    """The columns of `iris()`, without pandas."""
     path = _from_scikit_learn("iris.csv")
     *measurements, species = np.loadtxt(path, delimiter=",", skiprows=1, unpack=True)
     names = ["sepal_length_cm", "sepal_width_cm", "petal_length_cm", "petal_width_cm"]

@@ -13,14 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 from mlmap_core.models import logistic, softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import Newton, Optimizer
+from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, Optimizer, Path
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_core.numerics.linear_algebra import row_blocks
 
 from .classifier_fit import fit
 from .estimator import Classifier
-from .fit_warnings import SeparationWarning, convergence_message, separation_message
 from .linear_model import LinearModel
+from .separation import SeparationWarning
 
 MAX_WEIGHTS = 10_000  # the Hessian then takes 800 MB
 
@@ -55,11 +55,15 @@ class LinearClassifier(Classifier, LinearModel):
 
         if result.separated:
             runaway = np.flatnonzero(np.isinf(np.atleast_2d(result.stderr)).any(axis=0))
-            message = separation_message([self._terms[j] for j in runaway])
+            culprits = f" Not bounded by the data: {self._named(runaway)}." if runaway.size else ""
+            message = (
+                "The classes are separated, so no finite MLE exists: the likelihood keeps rising "
+                "as the weights grow, and those returned are only where the optimizer stopped."
+                f"{culprits} A prior gives a finite answer: pass prior=GaussianPrior(scale)."
+            )
             warnings.warn(message, SeparationWarning, stacklevel=3)
         elif result.path.stop_reason != "converged":
-            message = convergence_message(optimizer, result.path)
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+            warnings.warn(_why_unsettled(optimizer, result.path), ConvergenceWarning, stacklevel=3)
         self._warn_if_redundant(result.constant, result.collinear)
 
     def predict_interval(self, X: ArrayLike, mass: float = 0.95) -> tuple[Array, Array]:
@@ -165,6 +169,23 @@ class SoftmaxRegression(LinearClassifier):
                 f"{MAX_WEIGHTS:,} weights. If y is a quantity, use LinearRegression."
             )
         return softmax.objective(X, labels, self.prior, intercept=self.fit_intercept, counts=counts)
+
+
+def _why_unsettled(optimizer: Optimizer, path: Path) -> str:
+    name, steps = type(optimizer).__name__, len(path.losses) - 1
+    if path.stop_reason == "diverged":
+        if isinstance(optimizer, Newton | IRLS):
+            advice = "Newton(damped=True) shortens the steps that overshoot."
+        else:
+            advice = "Lower learning_rate, or standardize the features."
+        return f"{name} did not converge: it diverged, and stopped at step {steps}. {advice}"
+    if isinstance(optimizer, SGD):
+        advice = "Its noise keeps it from settling; Newton() finds the optimum itself."
+    elif isinstance(optimizer, GradientDescent):
+        advice = "Raise max_steps or learning_rate, standardize the features, or use Newton()."
+    else:
+        advice = "Raise max_steps, or look for extreme values in the features."
+    return f"{name} did not converge within max_steps={steps}. {advice}"
 
 
 def _log_odds(X: Array, scores: Array, spread: Array) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """Fit logistic or softmax regression to plain arrays, and diagnose the result without a warning."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,19 +33,12 @@ class Fit:
         return self.path.stop_reason == "separated"
 
 
-def fit(
-    objective: Objective,
-    optimizer: Optimizer | None = None,
-    on_step: Callable[[], None] | None = None,
-) -> Fit:
-    """Minimize `logistic.objective(...)` or `softmax.objective(...)`, by default with Newton.
-
-    `on_step` is called as each Newton step begins.
-    """
+def fit(objective: Objective, optimizer: Optimizer | None = None) -> Fit:
+    """Minimize `logistic.objective(...)` or `softmax.objective(...)`, by default with Newton."""
     optimizer = optimizer or Newton()
     penalty = objective.penalty / np.sqrt(objective.n / len(objective.X))
     basis = whiten(objective.X, penalty)
-    run = _run(optimizer, objective, basis, on_step)
+    run = _run(optimizer, objective, basis)
     separated = _is_separated(optimizer, objective, run)
 
     # A far point sets the scale of its column, and yet has no say in the answer. Newton then
@@ -61,7 +53,7 @@ def fit(
         if better.Z.shape != basis.Z.shape:
             break
         better = replace(better, Z=better.Z / np.sqrt(say)[:, None])
-        run = _run(optimizer, objective, better, on_step)
+        run = _run(optimizer, objective, better)
 
     v, to_user = run.v, run.scaled.basis.to_user
     terms = to_user
@@ -118,10 +110,8 @@ class _Run:
     curvature: Curvature
 
 
-def _run(
-    optimizer: Optimizer, objective: Objective, basis: Basis, on_step: Callable[[], None] | None
-) -> _Run:
-    scaled = Whitened(objective, basis, on_step)
+def _run(optimizer: Optimizer, objective: Objective, basis: Basis) -> _Run:
+    scaled = Whitened(objective, basis)
     if isinstance(optimizer, Newton | IRLS):
         start = optimizer.first_weights(objective.shape)
         path = minimize(scaled, replace(optimizer, start=start @ basis.from_user.T))
@@ -131,7 +121,6 @@ def _run(
     else:  # Descent sees the features as they are, so that it shows why scaling matters.
         path = minimize(objective, optimizer)
         v = path.weights[-1] @ basis.from_user.T
-    scaled.on_step = None
     if v.ndim == 2:
         v = v - (v - scaled.prior_mean).mean(axis=0)
     return _Run(path, scaled, v, Curvature.at(scaled, v))

@@ -1,5 +1,6 @@
 """Where every estimator's `fit` begins: X and y are read, and a mistake in them is named."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -119,6 +120,12 @@ class Classifier(ClassifierMixin, Estimator):
         if len(self.classes_) < 2:
             raise ValueError(f"y has only one class, {y.tolist()[0]!r}, and needs at least two.")
         return labels
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names of columns, for a message."""
+    shown = ", ".join(f"'{name}'" for name in names[:20])
+    return shown if len(names) <= 20 else f"{shown} and {len(names) - 20} more"
 
 
 def _typed(y: ArrayLike) -> NDArray[Any]:

@@ -10,8 +10,7 @@ from mlmap_core.models.bernoulli import Beta
 from mlmap_core.models.checks import Array
 from mlmap_core.models.softmax import one_hot
 
-from .estimator import Classifier
-from .fit_warnings import listed
+from .estimator import Classifier, listed
 
 
 class GenerativeClassifier(Classifier):

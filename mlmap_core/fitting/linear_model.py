@@ -1,6 +1,7 @@
 """What the three regressions share: a table of their weights, and how sure these are."""
 
 import warnings
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 from mlmap_core.models.checks import Array, Seed, equal_tails, generator
 from mlmap_core.models.priors import GaussianPrior
 
-from .estimator import Estimator
-from .fit_warnings import CollinearityWarning, collinearity_message, counts_message
+from .estimator import Estimator, listed
+from .whitening import CollinearityWarning
+
+TOO_LITTLE_WEIGHT = (
+    "sample_weight counts equal rows, and it sums to {:g}, so the fit has too few points to say "
+    "how sure it is. If the weights are shares, multiply them by the number of points."
+)
 
 
 class LinearModel(Estimator):
@@ -30,7 +36,7 @@ class LinearModel(Estimator):
         """
         check_is_fitted(self)
         if self._total_weight and (self._freedom <= 0 or np.isclose(self._total_weight, 1)):
-            warnings.warn(counts_message(self._total_weight), stacklevel=2)
+            warnings.warn(TOO_LITTLE_WEIGHT.format(self._total_weight), stacklevel=2)
         (index, estimate), stderr = self._summary_rows(), self._stderr.ravel()
         table = pd.DataFrame({"estimate": estimate, "stderr": stderr}, index=index)
         if interval is None:
@@ -69,7 +75,7 @@ class LinearModel(Estimator):
         """The spread, with a row for each of `_weights`. Raises if there is none to give."""
         check_is_fitted(self)
         if self._total_weight and self._freedom <= 0:
-            raise ValueError(counts_message(self._total_weight))
+            raise ValueError(TOO_LITTLE_WEIGHT.format(self._total_weight))
         if np.isinf(self._stderr).any():
             cause = "the classes are separated, so the data do not bound the weights"
         elif np.isnan(self._stderr).any():
@@ -100,9 +106,19 @@ class LinearModel(Estimator):
             return weights[..., 1:].copy(), weights[..., 0].copy()
         return weights.copy(), np.zeros(weights.shape[:-1])
 
+    def _named(self, columns: Iterable[int]) -> str:
+        return listed([self._terms[j] for j in columns])
+
     def _warn_if_redundant(self, constant: tuple[int, ...], collinear: tuple[int, ...]) -> None:
-        if constant or collinear:
-            message = collinearity_message(
-                [self._terms[j] for j in constant], [self._terms[j] for j in collinear]
+        causes = []
+        if constant:
+            causes.append(f"{self._named(constant)} {'are' if constant[1:] else 'is'} constant")
+        if collinear:
+            causes.append(f"{self._named(collinear)} are collinear (one follows from the others)")
+        if causes:
+            message = (
+                f"The weights are not unique, because {', and '.join(causes)}. Of those that fit "
+                "equally well, the smallest were taken. Drop the redundant columns, or pass "
+                "prior=GaussianPrior(scale)."
             )
             warnings.warn(message, CollinearityWarning, stacklevel=4)

@@ -10,9 +10,9 @@ from sklearn.exceptions import ConvergenceWarning
 from mlmap_core.models.checks import Array, finite
 from mlmap_core.models.priors import GaussianPrior, LaplacePrior
 
-from .fit_warnings import CollinearityWarning, lasso_tie_message
 from .linear_fit import fit_linear
 from .linear_model import LinearModel
+from .whitening import CollinearityWarning
 
 
 class LinearRegression(RegressorMixin, LinearModel):
@@ -69,8 +69,11 @@ class LinearRegression(RegressorMixin, LinearModel):
         if not self._is_lasso:
             self._warn_if_redundant(result.constant, result.collinear)
         elif result.collinear:
-            names = [self._terms[j] for j in result.collinear]
-            warnings.warn(lasso_tie_message(names), CollinearityWarning, stacklevel=3)
+            message = (
+                f"The lasso's weights may not be unique, because {self._named(result.collinear)} "
+                "are collinear. Drop the redundant columns, or pass prior=GaussianPrior(scale)."
+            )
+            warnings.warn(message, CollinearityWarning, stacklevel=3)
 
     def predict(self, X: ArrayLike) -> Array:
         """The mean of y at each row of X. Shape (n,)."""

@@ -17,6 +17,10 @@ Labels = NDArray[np.intp]
 TIE = 1e-11  # margins closer to zero than this, relative to a point's size, count as level
 
 
+class SeparationWarning(UserWarning):
+    """A hyperplane separates the classes, so no finite MLE exists."""
+
+
 def classes_are_separated(objective: Objective, w: Array) -> bool:
     """Decide as cheaply as possible, given weights near the end of a fit."""
     Z = objective.X * np.sqrt(len(objective.X))

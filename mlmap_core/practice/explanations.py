@@ -3,8 +3,10 @@
 import copy
 import dis
 import re
+import tomllib
 from collections.abc import Callable, Iterator
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,28 +17,7 @@ from mlmap_core.practice.outcome import Trial, attempt, run
 from mlmap_core.practice.repairs import find_slip
 
 OVERFLOW = "`np.exp` gives `inf` for anything above 710."
-ERRORS = {  # by the error's kind, its words and, after a bar, its line
-    "SystemExit": "It calls `exit`, which ends Python itself. Use `return` to end a function.",
-    "truth value of an": "An `if`, `and` or `max` needs one value, and was given an array. "
-    "`np.where`, `np.any` and `np.maximum` take arrays.",
-    "arrays can be converted": "It gives an array to a function for one number, such as those of "
-    "`math`. NumPy's take arrays.",
-    "broadcast|mismatch|not aligned": "It combines two arrays whose shapes do not fit. Check each "
-    "`.T`, `axis` and `keepdims`, and print the shapes.",
-    "ZeroDivision|domain error|expected a positive": "It divides by 0, or takes a logarithm of 0.",
-    "OverflowError": "A number overflows on the way.",
-    "Singular": "It inverts a matrix that has no inverse.",
-    "out of bounds|out of range": "It asks for a position or an axis that the array lacks.",
-    r"\|.*\braise\b": "It refuses this input, which has an answer. Check the test before `raise`.",
-    "": "It stops with an error.",
-}
-TYPES = {  # by the kind that an argument has, and the type with which the function works
-    ("i", bool): "integers. As an index, 0 and 1 are positions and not a mask, and `~` does not "
-    "mean not. Compare with `== 1` first.",
-    ("i", float): "integers. A copy of it, or `np.zeros_like`, drops the fraction of whatever you "
-    "store there. Use an array of floats.",
-    ("b", float): "booleans, which cannot be negated or subtracted as numbers can.",
-}
+ADVICE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 ODDITIES: dict[str, Callable[[Any], Any]] = {
     "is empty": lambda x: x.size == 0,
     "is large": lambda x: (abs(x) >= 30).any(),
@@ -60,7 +41,7 @@ def explain(exercise: Exercise, function: Function, trials: list[Trial], failure
         return exact
     symptom = _fault(failure) or next(_patterns(exercise, trials), None)
     is_overflow = failure.actual.overflowed and failure is not trials[0]
-    if symptom == ERRORS["truth value of an"]:  # No small edit is the right cure for that.
+    if symptom == ADVICE["errors"]["truth value of an"]:  # No small edit cures that.
         return symptom
     cause = _unused(exercise, function) if failure is trials[0] else None
     cause = cause or (None if is_overflow else find_slip(exercise, function, trials))
@@ -109,12 +90,13 @@ def _changed_argument(exercise: Exercise, function: Function, failure: Trial) ->
 
 def _wrong_type(exercise: Exercise, function: Function, failure: Trial) -> str | None:
     named = enumerate(zip(exercise.argument_names(failure.case), failure.case, strict=True))
-    for (place, (name, given)), ((kind, other), advice) in product(named, TYPES.items()):
-        if isinstance(given, np.ndarray) and given.dtype.kind == kind:
-            case = (*failure.case[:place], given.astype(other), *failure.case[place + 1 :])
+    for (place, (name, given)), rule in product(named, ADVICE["types"]):
+        if isinstance(given, np.ndarray) and given.dtype.kind == rule["kind"]:
+            other = given.astype(rule["works_with"])
+            case = (*failure.case[:place], other, *failure.case[place + 1 :])
             is_mended = run(function, case).agrees_with(failure.expected, exercise.tolerance)
-            if is_mended and (case[place] == given).all():
-                return f"It fails only because `{name}` holds {advice}"
+            if is_mended and (other == given).all():
+                return f"It fails only because `{name}` holds {rule['holds']}"
     return None
 
 
@@ -126,7 +108,7 @@ def _fault(failure: Trial) -> str | None:
         return f"This input has no answer, so the function should raise `{name}`."
     if error := actual.error:
         words = f"{error.kind.__name__}: {error.message} | {error.line}"
-        return next(advice for pattern, advice in ERRORS.items() if re.search(pattern, words))
+        return next(text for pattern, text in ADVICE["errors"].items() if re.search(pattern, words))
     if actual.value is None:
         return "It returns `None`. Is a `return` missing?"
     wanted, got = values.shape(expected.value), values.shape(actual.value)

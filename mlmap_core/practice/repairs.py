@@ -9,8 +9,10 @@ import inspect
 import re
 import textwrap
 import time
+import tomllib
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,42 +23,7 @@ from mlmap_core.practice.outcome import Trial, run
 
 SECONDS = 1.0  # of computing, for each of the two searches
 SMALL = 500  # values in a case. An edit might square a size.
-# By slip, likeliest first. A pair turns one word or operator into another, or back.
-SWAPS = {
-    "a sign": ["+ -", "+= -="],
-    "a mean confused with a sum": [
-        "sum mean",
-        "mean median",
-    ],
-    "a product confused with a quotient": ["* /", "/ //", "*= /="],
-    "the kind of product": ["* @", "* +", "** ^", "= +="],
-    "a comparison": ["< <=", "> >=", "< >", "<= >=", "== <=", "== !=", "and or", "any all"],
-    "the choice of function": [
-        "max min",
-        "sum prod",
-        "maximum minimum",
-        "std var",
-        "log log10",
-        "log log2",
-    ],
-    "a percentage": ["quantile percentile"],
-}
-# `{x}` is any part of a formula, `{a}` any argument, and `{v}` any variable.
-WRAPS = {
-    "a transposition": ["{x}.T"],
-    "a sign": ["-{x}"],
-    "a square or a square root": ["{x} ** 2", "np.sqrt({x})"],
-    "a mean confused with a sum": ["{x} / len({a})", "{x} * len({a})"],
-    "a factor of 2": ["2 * {x}", "{x} / 2"],
-    "an error of 1": ["{x} - 1", "{x} + 1", "1 - {x}"],
-    "a function left out or added": ["np.log({x})", "np.exp({x})", "np.abs({x})", "np.sum({x})"],
-    "an inverse": ["1 / {x}", "np.linalg.inv({x})"],
-    "a row confused with a column": ["{x}[:, None]", "np.diag({x})"],
-    "labels of ±1 confused with 0 and 1": ["2 * {x} - 1"],
-    "a wrong variable": ["{v}"],
-    "a term or a factor": ["{x} * {a}", "{x} / {a}", "{x} + {a}", "{x} - {a}"],
-}
-OPTIONS = ["axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True", "ddof=1"]
+EDITS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 class Edit(NamedTuple):
@@ -154,7 +121,7 @@ def _edits(
     )
     texts: dict[Any, str] = {part: ast.unparse(part) for part in parts if isinstance(part, kinds)}
     formulas = sorted(texts.items(), key=lambda item: len(item[1]))  # to quote as little as we can
-    for slip, pairs in SWAPS.items():
+    for slip, pairs in EDITS["swaps"].items():
         for old, new in (way for pair in pairs for way in (pair.split(), pair.split()[::-1])):
             word = rf"\b{old}\b" if old.isalnum() else rf"(?<= ){re.escape(old)}(?= )"
             for part, text in formulas:
@@ -166,7 +133,7 @@ def _edits(
         yield from ((slip, part, text) for slip, text in _rewritten(part, code, names))
     quantities = [p for p in code if not isinstance(p, ast.Constant | ast.Tuple | ast.Slice)]
     quantities = [p for p in quantities if set(re.findall(r"\w+", code[p])) & set(names)]
-    for slip, forms in WRAPS.items():
+    for slip, forms in EDITS["wraps"].items():
         for part, form in product(quantities, forms):
             if "{v}" not in form or isinstance(part, ast.Name):
                 for name in arguments if "{a}" in form else names if "{v}" in form else [""]:
@@ -197,7 +164,7 @@ def _rewritten(part: Any, code: dict[Any, str], names: list[str]) -> Iterator[tu
                 call = ast.Call(function, [first.left, *operands[1:]], keywords)
                 yield "the brackets", ast.unparse(ast.BinOp(call, first.op, first.right))
             given = {word.arg: ast.unparse(word) for word in keywords}
-            for option in OPTIONS:
+            for option in EDITS["options"]:
                 others = [text for name, text in given.items() if f"{name}=" not in option]
                 listed = ", ".join([*map(code.__getitem__, operands), *others, option])
                 yield f"the setting of `{option.split('=')[0]}`", f"{code[function]}({listed})"

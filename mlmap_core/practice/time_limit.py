@@ -9,8 +9,9 @@ import dis
 import sys
 import threading
 import time
+import traceback
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -74,7 +75,7 @@ class TimeLimit:
                     frame.f_trace_opcodes = True
 
     def _frames_of_work(self, innermost: FrameType | None) -> list[FrameType]:
-        stack, caller = list(_outwards(innermost)), self._caller
+        stack, caller = [frame for frame, _ in traceback.walk_stack(innermost)], self._caller
         return stack[: stack.index(caller)] if caller in stack else []
 
     def _trace(self, frame: FrameType) -> None:
@@ -105,9 +106,3 @@ class TimeLimit:
         if self._caller is not None:
             sys.settrace(self._on_call)
             self._trace(frame)
-
-
-def _outwards(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame is not None:
-        yield frame
-        frame = frame.f_back

@@ -6,21 +6,14 @@ only beside ipywidgets' error.
 
 import html
 import sys
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 from ipywidgets.widgets.trait_types import TypedTuple
 from traitlets import Instance
 
-NOTICE = """<style>
-.mlmap-install-notice {{ display: none !important; }}
-.mlmap:has(.jupyter-widgets-error-widget) > .mlmap-install-notice {{
-  display: block !important; order: -1; height: auto;
-}}
-</style><p style="line-height: 1.5"><b>JupyterLab could not load this widget.</b> Most likely it
-was started from a Python environment that lacks mlmap. Stop JupyterLab, and start it with<br>
-<code>{python} -m jupyterlab</code><br>
-On a hub, ask its administrator to install mlmap for the server as well as for the kernel.</p>"""
+NOTICE = Path(__file__).with_suffix(".html").read_text("utf-8")
 
 
 class Notice(ipywidgets.HTML):
@@ -30,7 +23,7 @@ class Notice(ipywidgets.HTML):
 
     def __init__(self) -> None:
         python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        text = NOTICE.format(python=html.escape(python))
+        text = NOTICE.replace("{python}", html.escape(python))
         super().__init__(text, _dom_classes=["mlmap-install-notice"])
 
 

@@ -11,14 +11,7 @@ import traitlets
 
 JS = Path(__file__).with_name("js")
 _IMPORT = re.compile(r'(?<= from ")\.{1,2}/[^"]+\.js(?=";$)', re.MULTILINE)
-# Each module becomes a blob, once for all the widgets of a page, and its importers get that URL.
-_LOADER = """const urls = (globalThis.mlmapModules ??= {});
-for (const [key, source] of %s) {
-  const linked = source.replace(/(?<= from ")mlmap:\\w+/g, (name) => urls[name]);
-  urls[key] ??= URL.createObjectURL(new Blob([linked], { type: "text/javascript" }));
-}
-export default (await import(urls["%s"])).default;
-"""
+_LOADER = (JS / "loader.js").read_text("utf-8")
 
 
 def read_module(entry: Path) -> str:
@@ -35,8 +28,8 @@ def read_module(entry: Path) -> str:
             sources.append((keys[path], source))
         return keys[path]
 
-    entry_key = key_of(entry)
-    return _LOADER % (json.dumps(sources, ensure_ascii=False), entry_key)
+    arguments = json.dumps([sources, key_of(entry)], ensure_ascii=False)
+    return f"{_LOADER}export default await load(...{arguments});\n"
 
 
 class WebWidget(anywidget.AnyWidget):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlmap_core.datasets.real import iris_columns, penguin_columns
+from mlmap_course.shared.real_columns import iris_columns, penguin_columns
 
 from .supplied import Sample
 

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mlmap_core.datasets.real import penguin_columns
 from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones
 from mlmap_core.models.priors import GaussianPrior
+from mlmap_course.shared.real_columns import penguin_columns
 from mlmap_course.shared.step_sizes import safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
 

@@ -34,13 +34,10 @@ def by_column(option: str, given: ValuesByColumn, names: Collection[str]) -> dic
 
 def likely_codes(column: pd.Series) -> list[Value]:
     """Values of a column, such as -999 or a dash among labels, that may stand for missing."""
-    if (
-        column.dtype.kind not in "iuf"
-    ):  # not "none", an answer, nor a sign or stars among their like
+    if column.dtype.kind not in "iuf":
         labels = [label for label in column.dropna().unique() if isinstance(label, str)]
-        marks = [
-            label for label in labels if NO_NUMBER.fullmatch(label) and label.lower() != "none"
-        ]
+        # Not "none", which is an answer, nor a sign or stars among their like.
+        marks = [mark for mark in filter(NO_NUMBER.fullmatch, labels) if mark.lower() != "none"]
         marks = [mark for mark in marks if "*" not in mark and not ("-" in mark and "+" in labels)]
         return list(marks) if len(labels) - len(marks) > 1 else []
     values = column.dropna().to_numpy(float)

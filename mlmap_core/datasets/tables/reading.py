@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 import warnings
 from collections import Counter
 from collections.abc import MutableSequence
@@ -22,18 +23,7 @@ from .workbook import read_workbook
 SUMMARY = re.compile(
     r"(?i)(grand |class |sub)?(totals?|sum|summe|gesamt|mean|average|avg|median)[ :.]*(\(.*\))?"
 )
-WITH_PANDAS = "Export it as CSV, or read it with pandas and pass the DataFrame."
-OTHER_FORMATS = {  # by their first bytes
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp": "a picture.",
-    rb"%PDF-|\{\\rtf": "a PDF or RTF document. Copy the table into a spreadsheet.",
-    rb"<stata_dta>|[\x66-\x73][\x01\x02]\x01\0": f"a Stata file. {WITH_PANDAS}",
-    rb"\$FL[23]@|\0{12}\xc2\xea\x81\x60|HEADER RECORD\*": f"an SPSS or SAS file. {WITH_PANDAS}",
-    rb"PAR1\x15|SQLite format 3\0": f"a Parquet or SQLite file. {WITH_PANDAS}",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc|Rar!\x1a": "compressed. Unpack it, or export it as CSV.",
-    rb"RD[XA][23]\n|X\n\0\0\0": "an R data file. In R, save the table with write.csv.",
-    rb"(?i)\W*<(!doctype html|html|table|\?xml)\b": "a web page or XML. Look for the raw file.",
-    rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:': f"JSON. {WITH_PANDAS}",
-}
+OTHER_FORMATS = tomllib.loads(Path(__file__).with_name("other_formats.toml").read_text("utf-8"))
 
 
 class Parsed(NamedTuple):
@@ -94,9 +84,9 @@ def parse_table(data: bytes, name: str = "", **options: Any) -> Parsed:
         raise ValueError(f"separator must be one character, such as ';', not {separator!r}.")
     grid = Grid()
     try:
-        for signature, kind in OTHER_FORMATS.items():
-            if re.match(signature, data[:1000], re.DOTALL):
-                raise TableError(f"The file is {kind}")
+        for other in OTHER_FORMATS["formats"]:
+            if re.match(other["begins"].encode(), data[:1000], re.DOTALL):
+                raise TableError(f"The file is {other['is']}")
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             read_workbook(grid, data, options.get("sheet"))
         else:
@@ -139,9 +129,8 @@ def _table(grid: Grid, options: dict[str, Any]) -> Parsed:
             grid.remark(f"{text}, which was taken as missing.", cure, name)
         column.cells.clear()  # which frees most of a large file's memory
         column.numbers.clear()
-        if codes := [
-            code for code in likely_codes(values) if str(code) not in map(str, keep[name])
-        ]:
+        kept = set(map(str, keep[name]))
+        if codes := [code for code in likely_codes(values) if str(code) not in kept]:
             text = _has(name, {code: (values == code).sum() for code in codes})
             cure = Cure("To make it missing", "missing", [{name: codes}])
             grid.remark(f"{text}. That looks like a code for missing, but was kept.", cure, name)
@@ -179,9 +168,8 @@ def _drop_totals(
     while len(lines) > 2:
         last = {name: column[-1] for name, column in cells.items() if column[-1]}
         words = {word: name for name, word in last.items() if is_word(word)}
-        if len(words) != 1 or not (
-            any(map(is_number, last.values())) or len(last) == 1 < len(cells)
-        ):
+        could_sum_up = any(map(is_number, last.values())) or len(last) == 1 < len(cells)
+        if len(words) != 1 or not could_sum_up:
             return
         word, name = words.popitem()
         if not SUMMARY.fullmatch(word) or word in keep[name] or cells[name].count(word) > 1:

@@ -1,7 +1,9 @@
 """When a search does not end on a smooth peak: find out why, and say it plainly."""
 
 import math
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -12,31 +14,7 @@ from .profiles import Profile
 from .search import Summit, climb
 from .target import Target
 
-UNSETTLED = "The search did not converge, so {} may not be a maximum. Try another start, or bounds."
-NEGATED = (
-    "The function looks negated: it has a minimum at {}. If it returns a loss or a negative "
-    "log-likelihood, change its sign."
-)
-NOT_A_LOG = (
-    "The function looks like a likelihood, and not its log: it is positive, and fades to 0. The "
-    "errors, intervals and AIC are then wrong. Return the sum of the logs of its factors."
-)
-FLAT = (
-    "The function is flat in a direction that moves {names}: other values fit equally well, so the "
-    "estimate is one of many and has no standard error. Remove a parameter, or add a log_prior."
-)
-ON_BOUND = (
-    "The maximum is on a bound, at {values}. There is no peak with a curvature to measure, so the "
-    "standard error means nothing and is given as NaN."
-)
-CLIFF = (
-    "The maximum is at a cliff: the function drops abruptly just past {values}. The standard error "
-    "means nothing there and is given as NaN, and an interval need not have its stated coverage."
-)
-CORNER = (
-    "The maximum is at a corner, as abs() makes, at {values}. It has no curvature, so the standard "
-    "error means nothing and is given as NaN."
-)
+DOUBTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 class MaximumWarning(UserWarning):
@@ -55,7 +33,7 @@ def find_maximum(target: Target, start: Array) -> tuple[Summit, Array, list[str]
         doubts = _if_negated(target, top.x) if _prior_hides_a_bowl(target, top) else []
     else:
         top, errors, doubts = _diagnose(target, start, top)
-    return top, errors, [NOT_A_LOG] if _fades_to_zero(target, top.x) else doubts
+    return top, errors, [DOUBTS["not_a_log"]] if _fades_to_zero(target, top.x) else doubts
 
 
 def _diagnose(target: Target, start: Array, top: Summit) -> tuple[Summit, Array, list[str]]:
@@ -66,7 +44,7 @@ def _diagnose(target: Target, start: Array, top: Summit) -> tuple[Summit, Array,
     if running := [j for j in everything if j not in cliffs and _runs_away(target, start, top, j)]:
         limit = f" towards {round(top.height - top.noise, 3) + 0:.3f}" if top.settled else ""
         raise _no_maximum(target, start, top, running, f"keeps rising{limit}")
-    unsettled, flat = UNSETTLED.format(target.listed(everything, top.x)), []
+    unsettled, flat = DOUBTS["unsettled"].format(target.listed(everything, top.x)), []
     for j in everything:
         if not top.settled or (aside := _best_aside(target, top, j)).above(top):
             return top, errors, [unsettled, *_if_negated(target, start)]
@@ -76,14 +54,10 @@ def _diagnose(target: Target, start: Array, top: Summit) -> tuple[Summit, Array,
     rest = [j for j in everything if j not in flat + on_bound + cliffs]
     corners = [j for j in rest if _at_corner(target, top, j)]
     rest = [j for j in rest if j not in corners]
+    kinds = {"flat": flat, "on_bound": on_bound, "cliff": cliffs, "corner": corners}
     doubts = [
-        message.format(names=target.listed(found), values=target.listed(found, top.x))
-        for message, found in {
-            FLAT: flat,
-            ON_BOUND: on_bound,
-            CLIFF: cliffs,
-            CORNER: corners,
-        }.items()
+        DOUBTS[kind].format(names=target.listed(found), values=target.listed(found, top.x))
+        for kind, found in kinds.items()
         if found
     ]
     doubts += _if_negated(target, start) if on_bound else []
@@ -120,7 +94,8 @@ def _no_maximum(
     name = "log posterior" if target.log_prior else "log-likelihood"
     ways = (f"{target.listed([j])} {'grows' if top.x[j] > start[j] else 'falls'}" for j in moving)
     usual = "A simpler model may fit as well. Bounds, a log_prior or another start may give a peak."
-    advice = _if_negated(target, start) or [NOT_A_LOG if _fades_to_zero(target, start) else usual]
+    other = DOUBTS["not_a_log"] if _fades_to_zero(target, start) else usual
+    advice = _if_negated(target, start) or [other]
     return NoMaximum(
         f"No finite maximum was found: the {name} {verb} as {' and '.join(ways)}. {advice[0]}"
     )
@@ -129,7 +104,8 @@ def _no_maximum(
 def _if_negated(target: Target, start: Array) -> list[str]:
     everything = range(len(start))
     bottom = climb(target.negated(), start, everything, rounds=10)
-    return [NEGATED.format(target.listed(everything, bottom.x))] if bottom.parabola else []
+    doubt = DOUBTS["negated"].format(target.listed(everything, bottom.x))
+    return [doubt] if bottom.parabola else []
 
 
 def _prior_hides_a_bowl(target: Target, top: Summit) -> bool:

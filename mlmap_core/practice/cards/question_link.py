@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from mlmap_core.explore.scene_params import same
 from mlmap_core.practice.questions import Question
 from mlmap_core.widgets.cell_code import calls
 from mlmap_core.widgets.cell_widget import CellWidget
@@ -104,15 +105,8 @@ class ExplorerLink:
 
     def _compare(self) -> None:
         now = _state(self._explorer).params
-        same = all(_is_same(now.get(name), value) for name, value in self._shown.items())
-        self._tell({"state": "set", **self._place} if same else {"state": "moved"})
-
-
-def _is_same(one: Any, other: Any) -> bool:
-    try:
-        return one is other or bool(one == other)
-    except ValueError:  # arrays and tables
-        return False
+        is_set = all(same(now.get(name), value) for name, value in self._shown.items())
+        self._tell({"state": "set", **self._place} if is_set else {"state": "moved"})
 
 
 def explorer_names(widget: CellWidget) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ def to_html(text: str, formula: _Format = to_mathml) -> str:
     """With formulas as MathML, which a browser draws unaided."""
     return _convert(
         text,
-        words=literal_html,
+        words=_literal_html,
         code=lambda code: f"<code>{html.escape(code)}</code>",
         math=lambda math: f'<span class="mlmap-math">{formula(math)}</span>',
     )
@@ -36,7 +36,7 @@ def _mathml_or_tex(math: str) -> str:
     )
 
 
-def literal_html(text: str) -> str:
+def _literal_html(text: str) -> str:
     # MathJax pairs no delimiters across elements, so a span of its own disarms each.
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(text))
 

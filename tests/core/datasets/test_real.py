@@ -6,7 +6,7 @@ import pytest
 from sklearn.datasets import load_diabetes, load_digits, load_iris
 
 from mlmap_core import datasets
-from mlmap_core.datasets.real import iris_columns, penguin_columns
+from mlmap_course.shared.real_columns import iris_columns, penguin_columns
 
 
 def test_digits_are_scikit_learns():
@@ -40,8 +40,8 @@ def test_penguin_columns_are_the_complete_rows(names, count):
 
 def test_the_arrays_load_without_pandas_or_scikit_learn():
     script = (
-        "import sys; from mlmap_core.datasets import real;"
-        "real.digits(); real.penguin_columns('sex'); real.iris_columns('species');"
+        "import sys; from mlmap_core import datasets; from mlmap_course.shared import real_columns;"
+        "datasets.digits(); real_columns.penguin_columns('sex'); real_columns.iris_columns();"
         "print(sorted({'pandas', 'sklearn'} & set(sys.modules)))"
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -7,12 +7,12 @@ from scipy import optimize, stats
 from sklearn.linear_model import LinearRegression
 
 from mlmap_core import explore
-from mlmap_core.datasets.real import penguin_columns
 from mlmap_core.explore.explorer import state_of
 from mlmap_course.linear_regression.laplace_noise import least_absolute_line
 from mlmap_course.linear_regression.plane_view import bands
 from mlmap_course.linear_regression.regression_line import toy_sample
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.real_columns import penguin_columns
 from tests.course.readouts import shown
 from tools import explorer_tour as touring
 

@@ -7,12 +7,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from mlmap_core import explore
-from mlmap_core.datasets.real import penguin_columns
 from mlmap_core.explore.explorer import state_of
 from mlmap_core.explore.scene_params import Params
 from mlmap_course.priors_as_regularization.prior_geometry import SCALES, map_path, problem
 from mlmap_course.priors_as_regularization.ridge_path import ridge_path
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.real_columns import penguin_columns
 from tests.course.readouts import shown
 from tools import explorer_tour as touring
 
