@@ -14,8 +14,8 @@ from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models.checks import Array
-from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import GradientDescent, minimize
+from mlmap_core.models.optimizers import GradientDescent
+from mlmap_course.shared.batched_descent import Descents
 from mlmap_course.shared.data_panel import draw_points
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.losses import frame_steps, loss_curve
@@ -89,11 +89,16 @@ class Descent(RunScene):
         return self.make_problem(p, standardize=p.standardize)
 
     @cached
+    def descents(self, p: Params, standardize: bool) -> Descents:
+        objective = objective_of(self.make_problem(p, standardize=standardize))
+        return Descents(objective, np.array(p.start), STEPS)
+
+    @cached
     def run(self, p: Params) -> Run:
-        optimizer = GradientDescent(p.learning_rate, max_steps=STEPS, start=p.start)
         if self.student:
+            optimizer = GradientDescent(p.learning_rate, max_steps=STEPS, start=p.start)
             return self.student.run(self.problem(p), self.objective(p), optimizer)
-        return Run(minimize(self.objective(p), optimizer))
+        return Run(self.descents(p, p.standardize).path(self.settings(p)))
 
     def steps(self, p: Params) -> list[int]:
         return frame_steps(len(self.run(p).path.losses) - 1, frames=48)
@@ -186,16 +191,13 @@ class Descent(RunScene):
 
     def _standardizing_helps(self, p: Params, gap: float) -> bool:
         """Tries it. Only a run that crawls on unscaled features pays for this second run."""
-        objective, least = self._standardized(p)
-        trial = GradientDescent(p.learning_rate, max_steps=STEPS, start=p.start)
-        losses = minimize(objective, trial).losses
+        least = self._least_when_standardized(p)
+        losses = self.descents(p, True).path(self.settings(p)).losses
         return bool(losses[-1] - least < gap / 10) and not rises(losses[-LATE:])
 
     @cached
-    def _standardized(self, p: Params) -> tuple[Objective, float]:
-        """J with standardized features, and its least value."""
-        objective = objective_of(self.make_problem(p, standardize=True), prior_of(p))
-        return objective, lowest(fit(objective))
+    def _least_when_standardized(self, p: Params) -> float:
+        return lowest(fit(objective_of(self.make_problem(p, standardize=True), prior_of(p))))
 
 
 def zigzags(weights: Array) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,8 @@ from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.logistic import point_weights
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import IRLS, SGD, GradientDescent, Newton, Path, minimize
+from mlmap_core.models.optimizers import IRLS, Newton, Path, minimize
+from mlmap_course.shared.batched_descent import Descents, StochasticDescents
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.data_panel import class_names
 from mlmap_course.shared.looks import HOLLOW
@@ -109,32 +109,39 @@ class OptimizerRace(RunScene):
         }
 
     @cached
+    def descents(self, p: Params) -> Descents:
+        return Descents(self.objective(p), np.array(p.start), LENGTH)
+
+    @cached
+    def sgd_runs(self, p: Params) -> Descents:
+        steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
+        return StochasticDescents(self.objective(p), np.array(p.start), steps, p.batch_size)
+
+    @cached
     def descent(self, p: Params) -> Path:
-        descent = GradientDescent(p.learning_rate, max_steps=LENGTH, start=p.start)
-        return minimize(self.objective(p), descent)
+        return self.descents(p).path(self.settings(p))
 
     @cached
     def sgd(self, p: Params) -> Path:
-        """Not by `minimize`, which would cut a wild run short."""
-        steps = math.ceil(self.steps(p)[-1] * self.sgd_pace(p))
-        objective, start = self.objective(p), np.array(p.start)
-        iterates = SGD(p.learning_rate, batch_size=p.batch_size).steps(objective, start)
-        weights = np.array([start, *islice(iterates, steps)])
-        return Path(weights, objective.losses(weights), "max_steps")
+        return self.sgd_runs(p).path(self.settings(p))
 
-    @cached
     def runs(self, p: Params) -> dict[str, Path]:
         return {"descent": self.descent(p), "SGD": self.sgd(p), **self.second_order(p)}
 
-    def so_far(self, p: Params, name: str) -> tuple[Array, Array, Array]:
-        """One runner's clock, weights and distance in J from the least, up to now."""
-        path, pace = self.runs(p)[name], self.sgd_pace(p) if name == "SGD" else 1
-        taken = slice(int(p.step * pace + 1e-9) + 1)
-        gaps = path.losses[taken] - lowest(self.best(p))
-        return np.arange(len(gaps)) / pace, path.weights[taken], gaps
+    @cached
+    def so_far(self, p: Params) -> dict[str, tuple[Array, Array, Array]]:
+        """Each runner's clock, weights and distance in J from the least, up to now."""
+        least, progress = lowest(self.best(p)), {}
+        for name, path in self.runs(p).items():
+            pace = self.sgd_pace(p) if name == "SGD" else 1
+            taken = slice(int(p.step * pace + 1e-9) + 1)
+            gaps = path.losses[taken] - least
+            progress[name] = np.arange(len(gaps)) / pace, path.weights[taken], gaps
+        return progress
 
     def plot(self, p: Params, figure: Sheet) -> None:
-        problem, w = self.problem(p), self.so_far(p, "IRLS")[1][-1]
+        problem, so_far = self.problem(p), self.so_far(p)
+        w = so_far["IRLS"][1][-1]
         data, weights, losses = self.three_panels(p, figure, w)
         data.set(title="Sized by IRLS weight")
         class_points(data, problem.points[:0], problem.y[:0], class_names(problem.sample))  # keys
@@ -148,12 +155,12 @@ class OptimizerRace(RunScene):
         losses.set(xlim=(-1, LENGTH), xlabel=clock, title="J above its least")
         losses.set(ylim=(FLOOR, 1e4), yscale="log")
         for name, look in LOOKS.items():
-            times, path, gaps = self.so_far(p, name)
+            times, path, gaps = so_far[name]
             weights.plot(*np.clip(path, -1e5, 1e5).T, label=name, **look)
             losses.plot(times, np.clip(gaps, FLOOR / 1e4, 1e8), **look)
 
     def numbers(self, p: Params) -> dict[str, str]:
-        best, gaps = self.best(p), {name: self.so_far(p, name)[2][-1] for name in LOOKS}
+        best, gaps = self.best(p), {name: run[2][-1] for name, run in self.so_far(p).items()}
         if best.separated:
             return {name: f"J = {significant(gap + lowest(best))}" for name, gap in gaps.items()}
         passing = "SGD" if p.batch_size < len(self.problem(p).y) else ""  # it never stays

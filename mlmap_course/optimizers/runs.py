@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlmap_core import Checkbox, Choice, Scene, Slider, cached
+from mlmap_core import Checkbox, Choice, Slider, cached
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
@@ -20,10 +20,11 @@ from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Path
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared import two_classes
+from mlmap_course.shared.batched_descent import BatchedScene
 from mlmap_course.shared.data_panel import LEFT, WIDE_LEFT, draw_model, frame_data, frame_weights
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem
-from mlmap_course.shared.weight_space import landscape, loss_contours
+from mlmap_course.shared.weight_space import height_contours, landscape, loss_grid
 
 POINTS = 40
 LAST = 10**9
@@ -39,7 +40,7 @@ PRIOR = Checkbox("Gaussian prior on w")
 PRIOR_SCALE = Slider("prior τ", 0.1, 10, log=True, limits=(1e-3, 1e3), only_if="prior")
 
 
-class RunScene(Scene):
+class RunScene(BatchedScene):
     """A run from the parameter `start`, on the user's data or those that `data` names.
 
     The contours are the whole of J, never a slice, so there are two weights: b and w for one
@@ -105,8 +106,18 @@ class RunScene(Scene):
         return self.problem(p).sample, np.array([(-2.2, -2.2), (2.2, 2.2), far - 2, far + 2])
 
     @cached
+    def data_losses(self, p: Params, xlim: Range, ylim: Range) -> tuple[Array, Array]:
+        """The costly part of the contours, which no prior changes."""
+        return loss_grid(objective_of(self.problem(p)).loss, xlim, ylim, size=56)
+
+    def levels(self, p: Params) -> list[float] | None:
+        """The values of J on the contours, or None for evenly spaced rings."""
+        return None
+
+    @cached
     def contours(self, p: Params, xlim: Range, ylim: Range) -> Array:
-        return loss_contours(self.objective(p).loss, xlim, ylim, size=56)
+        grid, heights = self.data_losses(p, xlim, ylim)
+        return height_contours(grid, heights + self.objective(p).prior_loss(grid), self.levels(p))
 
     def three_panels(self, p: Params, figure: Sheet, w: Array) -> list[Panel]:
         """The model at `w`, the contours of J with a ring on the start, and an empty panel."""

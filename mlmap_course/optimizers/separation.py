@@ -11,7 +11,6 @@ import numpy as np
 from mlmap_core import Checkbox, Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
-from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
@@ -24,7 +23,7 @@ from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.moved_points import Moved, checked_moves, point_handles
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
-from mlmap_course.shared.weight_space import loss_contours, trail
+from mlmap_course.shared.weight_space import trail
 from mlmap_course.shared.wording import fixed, significant
 
 from .runs import PRIOR, PRIOR_SCALE, RunScene, lowest, prior_of
@@ -120,10 +119,8 @@ class Separation(RunScene):
         free = not p.prior_on_intercept
         return logistic.objective(problem.X, problem.y, prior_of(p), intercept=free)
 
-    @cached
-    def contours(self, p: Params, xlim: Range, ylim: Range) -> Array:
-        levels = lowest(self.best(p)) + RINGS * len(self.problem(p).y) / 11
-        return loss_contours(self.objective(p).loss, xlim, ylim, levels.tolist(), size=56)
+    def levels(self, p: Params) -> list[float]:
+        return (lowest(self.best(p)) + RINGS * len(self.problem(p).y) / 11).tolist()
 
     @cached
     def path(self, p: Params) -> Array:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
 from mlmap_core.models.optimizers import Optimizer, Path, minimize
@@ -18,6 +18,7 @@ from mlmap_core.practice import values
 from mlmap_core.practice.containment import kernel_guard
 from mlmap_core.practice.diagnosis import diagnose
 from mlmap_core.practice.outcome import Outcome, attempt
+from mlmap_course.shared.stacked_formulas import logistic_gradients
 from mlmap_course.shared.two_class_problem import Problem
 from mlmap_course.shared.wording import count, plain, significant
 
@@ -71,7 +72,7 @@ class StudentGradient:
         outcome = attempt(lambda: minimize(their_objective, optimizer), self.function, limit)
         printed = plain(outcome.printed.strip().partition("\n")[0], 40)
         if outcome.error is None:
-            fault = compared(answers, problem) or self._fault_elsewhere()
+            fault = compared(answers, problem) or self._fault_elsewhere
             return Run(outcome.value, fault, printed)
         if outcome.timed_out and time.monotonic() - called_at > SECONDS / 2:
             self.hangs = True
@@ -79,6 +80,7 @@ class StudentGradient:
         path = Path(weights, objective.loss(weights), "max_steps")
         return Run(path, self._why(outcome, len(answers)), printed)
 
+    @cached_property
     def _fault_elsewhere(self) -> str:
         """One path tries only a few weights, and with b held at 0 it tries no intercept at all."""
         verdict = diagnose(replace(EXERCISE, time_limit=SECONDS), self.function, kernel_guard)
@@ -135,7 +137,8 @@ def checked(result: Any, shape: tuple[int, ...]) -> Array:
 def compared(answers: list[tuple[Array, Array]], problem: Problem) -> str:
     """What is wrong with the gradients that the student gave along the path, if anything."""
     theirs = np.array([answer for _, answer in answers])
-    true = np.array([logistic.gradient(w, problem.X, problem.y) for w, _ in answers])
+    with np.errstate(over="ignore"):
+        true = logistic_gradients(np.array([w for w, _ in answers]), problem.X, problem.y)
     tolerance = 1e-6 * np.abs(problem.X).sum()
     wrong = (np.abs(theirs - true) > tolerance).any(axis=1)
     if not wrong.any():

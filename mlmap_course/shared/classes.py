@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.style import CLASS_COLORS, INK
+from mlmap_core.explore.drawing.view import Range
 from mlmap_course.shared.looks import tint
 
 Array = NDArray[np.float64]
@@ -29,15 +30,16 @@ def regions(ax: Panel, weights: Array, linewidth: float = 1.0) -> None:
 
     `weights` is (K, 3): each class's intercept and two weights, in the panel's units.
     """
-    view = corners_of(ax, margin=0.1)  # so that only the borders between classes show
+    view = corners_of(ax.xlim, ax.ylim, margin=0.1)  # so that only the borders between classes show
     for k, color in enumerate(CLASS_COLORS[: len(weights)]):
         corners = region(weights, k, view)
         ax.fill(*corners.T, facecolor=tint(color, 0.22), edgecolor=INK, linewidth=linewidth)
 
 
-def corners_of(ax: Panel, margin: float = 0) -> Array:
+def corners_of(xlim: Range, ylim: Range, margin: float = 0) -> Array:
     """In order, and this share of the panel's size outside it."""
-    corners = np.column_stack([np.repeat(ax.xlim, 2), np.take(ax.ylim, [0, 1, 1, 0])])
+    (left, right), (bottom, top) = xlim, ylim
+    corners = np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
     return corners + 2 * margin * (corners - corners.mean(axis=0))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from mlmap_core.explore.drawing.panel import Panel
 
 
+@functools.lru_cache(maxsize=16)
 def frame_steps(last: int, frames: int = 300) -> list[int]:
     """Which steps from 0 to `last` to show: each early one, where much happens, then ever fewer."""
     if last < frames:

@@ -5,10 +5,13 @@
 
 from __future__ import annotations
 
+import functools
+
 import numpy as np
 
 from mlmap_core.explore.drawing.panel import Panel, parted
 from mlmap_core.explore.drawing.style import CLASS_COLORS, GREY
+from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.rendering.geometry import Array
 from mlmap_course.shared.levels import levels_above
 from mlmap_course.shared.looks import tint
@@ -22,19 +25,30 @@ GRID = 32  # points along each axis; the log-odds are nearly linear between them
 
 def shaded_regions(ax: Panel, W: Array) -> None:
     """Exact borders between the classes, and a deeper tone for each level in `DEEPER`."""
-    polygons = winning_polygons(ax, W)
-    x, y = np.linspace(*ax.xlim, GRID), np.linspace(*ax.ylim, GRID)
+    outlines, lines = _shapes(np.asarray(W, dtype=float).tobytes(), ax.xlim, ax.ylim)
+    for color, of_class in zip(CLASS_COLORS, outlines, strict=False):
+        for outline, share in zip(of_class, [PALEST, *DEEPER.values()], strict=True):
+            ax.fill(*outline.T, color=tint(color, share))
+    ax.plot(*lines.T, style="current", linewidth=1.3, zorder=2.5)
+
+
+@functools.lru_cache(maxsize=2)  # many a slider leaves the weights as they are
+def _shapes(weights: bytes, xlim: Range, ylim: Range) -> tuple[list[list[Array]], Array]:
+    """For each class the outline of each tone, and then the borders between the classes."""
+    W = np.frombuffer(weights).reshape(-1, 3)
+    polygons = winning_polygons(W, xlim, ylim)
+    x, y = np.linspace(*xlim, GRID), np.linspace(*ylim, GRID)
     b, w1, w2 = W.T[:, :, None, None]
     scores = b + w1 * x + w2 * y[:, None]
     # A class with next to no chance is given a little more, to keep the log-odds finite.
     powers = np.exp(np.maximum(scores - scores.max(axis=0), -700))
+    rivals = np.tensordot(1 - np.eye(len(W)), powers, axes=1)
     levels = [np.log(level / (1 - level)) for level in DEEPER]
-    for k, corners in enumerate(polygons):
-        log_odds = np.log(powers[k] / np.delete(powers, k, axis=0).sum(axis=0))
-        outlines = [corners, *levels_above(x, y, log_odds, levels)]
-        for outline, share in zip(outlines, [PALEST, *DEEPER.values()], strict=True):
-            ax.fill(*outline.T, color=tint(CLASS_COLORS[k], share))
-    ax.plot(*borders(W, polygons).T, style="current", linewidth=1.3, zorder=2.5)
+    outlines = [
+        [corners, *levels_above(x, y, log_odds, levels)]
+        for corners, log_odds in zip(polygons, np.log(powers / rivals), strict=True)
+    ]
+    return outlines, borders(W, polygons)
 
 
 def shade_keys(ax: Panel) -> None:
@@ -43,9 +57,9 @@ def shade_keys(ax: Panel) -> None:
         ax.fill([], [], color=tint(GREY, 1.3 * share), label=f"{level:.0%} sure")
 
 
-def winning_polygons(ax: Panel, W: Array) -> list[Array]:
-    """The corners of the part of `ax` where each class has the highest score."""
-    view = corners_of(ax)
+def winning_polygons(W: Array, xlim: Range, ylim: Range) -> list[Array]:
+    """The corners of the part of the view where each class has the highest score."""
+    view = corners_of(xlim, ylim)
     return [region(W, k, view) for k in range(len(W))]
 
 

@@ -76,4 +76,4 @@ class Problem:
         return np.append(w[0] - slopes @ self.centre, slopes)
 
     def weight_label(self, name: str) -> str:
-        return name if np.allclose(self.scale, 1) else f"{name}, per s.d."
+        return name if np.abs(self.scale - 1).max() < 1e-5 else f"{name}, per s.d."

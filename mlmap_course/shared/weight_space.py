@@ -24,11 +24,21 @@ def loss_contours(
     size: int = 48,
 ) -> Array:
     """For `Panel.contours`, from a `cached` method. `loss` takes weights (m, 2) to losses (m,)."""
-    across, up = np.linspace(*xlim, size), np.linspace(*ylim, size)
-    grid = np.stack(np.meshgrid(across, up), axis=-1)
+    return height_contours(*loss_grid(loss, xlim, ylim, size), levels)
+
+
+def loss_grid(
+    loss: Callable[[Array], Array], xlim: Range, ylim: Range, size: int
+) -> tuple[Array, Array]:
+    """A grid of weights, (size, size, 2), and the loss at each."""
+    grid = np.stack(np.meshgrid(np.linspace(*xlim, size), np.linspace(*ylim, size)), axis=-1)
     # A few rows at a time keep the memory small, however many data points there are.
     parts = np.array_split(grid.reshape(-1, 2), 4)
-    heights = np.concatenate([loss(part) for part in parts]).reshape(size, size)
+    return grid, np.concatenate([loss(part) for part in parts]).reshape(size, size)
+
+
+def height_contours(grid: Array, heights: Array, levels: Sequence[float] | None = None) -> Array:
+    across, up = grid[..., 0], grid[..., 1]
     return level_lines(across, up, heights, even_rings(heights) if levels is None else levels)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones
+from mlmap_core.models.optimizers import Newton, Path, minimize
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared.real_columns import penguin_columns
 from mlmap_course.shared.step_sizes import safe_step, sharpest_curvature
@@ -21,6 +23,7 @@ from .multiclass_toys import clouds
 
 MOST_DRAWN = 1000
 START_LENGTH = 5
+RUNGS = 2  # prior scales in each factor of ten whose MAP is kept
 
 
 def penguin_bills() -> Sample:
@@ -47,6 +50,7 @@ class Standardized:
         self.sample, self.classes = sample, len(sample.class_names)
         self.mean, self.sd = sample.X.mean(axis=0), sample.X.std(axis=0)
         self.X = np.asfortranarray(with_ones((sample.X - self.mean) / self.sd))
+        self._maps: dict[float, Array] = {}
 
     def objective(self, prior: GaussianPrior | None) -> Objective:
         return softmax.objective(self.X, self.sample.y, prior)
@@ -54,6 +58,18 @@ class Standardized:
     @cached_property
     def mle(self) -> Fit:
         return fit(self.objective(None))
+
+    def map_path(self, prior_scale: float) -> Path:
+        """Newton's steps to the MAP. Few are needed from between the MAPs of two nearby scales."""
+        below, share = divmod(RUNGS * math.log10(prior_scale), 1)
+        start = (1 - share) * self._map_at(below) + share * self._map_at(below + 1)
+        return minimize(self.objective(GaussianPrior(prior_scale)), Newton(start=start))
+
+    def _map_at(self, rung: float) -> Array:
+        if rung not in self._maps:
+            prior = GaussianPrior(10 ** (rung / RUNGS))
+            self._maps[rung] = minimize(self.objective(prior), Newton()).weights[-1]
+        return self._maps[rung]
 
     @cached_property
     def curvature(self) -> float:

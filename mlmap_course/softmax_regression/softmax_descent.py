@@ -12,10 +12,12 @@ from mlmap_core import Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
+from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
-from mlmap_core.models.optimizers import GradientDescent, Newton, Path, minimize
+from mlmap_core.models.optimizers import Path
+from mlmap_course.shared.batched_descent import BatchedScene, Descents
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.limits import ceiling, padded
 from mlmap_course.shared.losses import frame_steps, loss_curve
@@ -59,7 +61,7 @@ class Optimum(NamedTuple):
     stable_below: float  # with a larger η, descent moves away from the optimum when near it
 
 
-class SoftmaxDescent(Scene):
+class SoftmaxDescent(BatchedScene):
     learning_rate = Slider("step size η", 0.1, 300, log=True, limits=(0.001, 1000))
     data: Choice | None = Choice("data", list(SAMPLES))
     prior, prior_scale = PRIOR, PRIOR_SCALE
@@ -98,10 +100,13 @@ class SoftmaxDescent(Scene):
         return Standardized(self.own or SAMPLES[p.data]())
 
     @cached
-    def path(self, p: Params) -> Path:
+    def descents(self, p: Params) -> Descents:
         data = self.standardized(p)
-        descent = GradientDescent(p.learning_rate, max_steps=STEPS, start=data.start(p.seed))
-        return minimize(data.objective(prior_of(p)), descent)
+        return Descents(data.objective(None), data.start(p.seed), STEPS)
+
+    @cached
+    def path(self, p: Params) -> Path:
+        return self.descents(p).path(self.settings(p))
 
     @cached
     def optimum(self, p: Params) -> Optimum | None:
@@ -110,10 +115,17 @@ class SoftmaxDescent(Scene):
         if not p.prior and data.mle.separated:
             return None
         objective = data.objective(prior_of(p))
-        path = minimize(objective, Newton()) if p.prior else data.mle.path
+        path = data.map_path(p.prior_scale) if p.prior else data.mle.path
         W = path.weights[-1]
         curvature = np.linalg.eigvalsh(objective.hessian(W))[-1] / objective.n
         return Optimum("MAP" if p.prior else "MLE", W, path.losses[-1], 2 / curvature)
+
+    @cached
+    def best_borders(self, p: Params, xlim: Range, ylim: Range) -> Array:
+        optimum = self.optimum(p)
+        assert optimum
+        W = self.standardized(p).in_data_units(optimum.weights)
+        return borders(W, winning_polygons(W, xlim, ylim))
 
     def steps(self, p: Params) -> list[int]:
         return frame_steps(len(self.path(p).losses) - 1)
@@ -130,8 +142,8 @@ class SoftmaxDescent(Scene):
         losses.set(ylim=(floor, ceiling(12 * len(data.X))), yscale="log")
         losses.set(ylabel="loss J (log scale)", title="Loss J by step")
         if optimum := self.optimum(p):
-            W, style = data.in_data_units(optimum.weights), optimum.name.lower()
-            plane.plot(*borders(W, winning_polygons(plane, W)).T, style=style, linewidth=0.9)
+            style, lines = optimum.name.lower(), self.best_borders(p, plane.xlim, plane.ylim)
+            plane.plot(*lines.T, style=style, linewidth=0.9)
             losses.axhline(optimum.loss, style=style, label=optimum.name)
         losses.plot(np.arange(len(path.losses)), path.losses, style="current", alpha=0.18)
         loss_curve(losses, path.losses, p.step)

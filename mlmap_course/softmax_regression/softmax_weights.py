@@ -112,7 +112,8 @@ class SoftmaxWeights(Scene):
         plane.set(xlim=X_VIEW, ylim=X_VIEW, box_aspect=1)
         plane.set(xlabel="x₁", ylabel="x₂", title="The predicted class")
         # A shift or a pin changes no region. Leaving them out spares sending the same ones again.
-        unshifted, inside = np.column_stack([p.intercepts, p.weights]), corners_of(plane, -0.05)
+        unshifted = np.column_stack([p.intercepts, p.weights])
+        inside = corners_of(plane.xlim, plane.ylim, -0.05)
         shaded_regions(plane, unshifted)
         for k in range(3):
             if len(corners := region(unshifted, k, inside)):

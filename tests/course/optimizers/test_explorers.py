@@ -168,7 +168,7 @@ def test_a_dragged_start_changes_the_path_but_not_the_estimate(make):
 
 def test_by_passes_sgd_takes_one_step_for_each_batch(make):
     explorer = make("optimizer_race", by="passes", batch_size=8, step=3)
-    so_far = {n: explorer._state.scene.so_far(explorer.params, n)[1] for n in ("descent", "SGD")}
+    so_far = {n: explorer._state.scene.so_far(explorer.params)[n][1] for n in ("descent", "SGD")}
     assert (len(so_far["descent"]) - 1, len(so_far["SGD"]) - 1) == (3, 15)
     scene, p = explorer._state.scene, explorer.params
     library = minimize(scene.objective(p), SGD(1, batch_size=8, max_steps=200, start=p.start))
