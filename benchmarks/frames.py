@@ -8,7 +8,7 @@ import cProfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
+from statistics import mean, median
 
 from mlmap_core import Explorer, explore
 from mlmap_core.explore.explorer import state_of
@@ -25,7 +25,9 @@ def updates(explorer: Explorer) -> Iterator[tuple[str, list[Callable[[], None]]]
         enable(explorer, name)
         low, high = slider.low, slider.high
         values = [low * (high / low) ** s if slider.log else low + s * (high - low) for s in SHARES]
-        yield name, [partial(state.change, {name: slider.snapped(v, low)}) for v in values]
+        values = [slider.snapped(value, low) for value in values]
+        state.scene.expect(name, values)  # as when the page fetches frames ahead
+        yield name, [partial(state.change, {name: value}) for value in values]
     explorer.reset()
     for label in handle_labels(explorer):
         explorer.reset()
@@ -49,20 +51,31 @@ def cost(explorer: Explorer, update: Callable[[], None]) -> tuple[float, float]:
     return 1000 * (time.process_time() - start), size / 1000
 
 
+def warm_up(name: str) -> None:
+    """Leaves out of the figures what a kernel does only once, such as tracing a new style."""
+    explorer = getattr(explore, name)()
+    for _, moves in updates(explorer):
+        for move in moves:
+            move()
+    explorer.close()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=explore.__all__, metavar="NAME")
     parser.add_argument("--profile", action="store_true")
     arguments = parser.parse_args()
-    print("Medians of nine moves: ms of CPU, and in brackets kB.")
+    print("Means of nine moves: ms of CPU, and in brackets kB.")
     profile, everything = cProfile.Profile(), []
     measure = partial(profile.runcall, cost) if arguments.profile else cost
     for name in arguments.names:
+        warm_up(name)
         explorer, found = getattr(explore, name)(), []
         state_of(explorer).watchers.clear()  # there is no page to tell
         for label, moves in updates(explorer):
+            # A mean, since the first move of a batch may do work for them all.
             costs = [measure(explorer, move) for move in moves]
-            milliseconds, kilobytes = map(median, zip(*costs, strict=True))
+            milliseconds, kilobytes = map(mean, zip(*costs, strict=True))
             everything.append((milliseconds, kilobytes))
             found.append(f"{label} {milliseconds:.1f} ({kilobytes:.1f})")
         print(f"{name}: {', '.join(found)}", flush=True)

@@ -1,18 +1,32 @@
 """How well sliders and handles keep up with the hand, locally and over a link like Binder's.
 
-python -m benchmarks.latency [NAME ...]
+python -m benchmarks.latency [NAME ...] [--compare NAME ...]
+
+Each NAME has its first slider and handle timed, and counts towards the median. An explorer after
+--compare has every slider timed, and its shares are also given as ratios to that median.
 """
 
 import argparse
+from collections.abc import Iterator
 from statistics import median
-from typing import Any
 
 from benchmarks.bench import LINKS, REFERENCES, open_bench, print_table, run, slow_link
 from mlmap_core import explore
 from tools import lab
+from tools.explorer_tour import sliders
 
 SECONDS = 1.5  # of each drag
-Row = dict[str, Any]
+Row = dict[str, float]
+COLUMNS = {
+    "Rested": ".0%",
+    "At once": ".0%",
+    "A move, ms": ".0f",
+    "Handle": ".0%",
+    "Behind, ms": ".0f",
+    "Ring off, px": ".0f",
+    "Rested ÷ median": ".2f",
+    "At once ÷ median": ".2f",
+}
 
 
 def share(counts: dict[str, float]) -> float:
@@ -31,32 +45,56 @@ def reset(tab: lab.Tab) -> None:
     tab.page.evaluate("probe.settle(60)")
 
 
-def time_explorer(tab: lab.Tab, name: str) -> Row:
-    run(tab, f"explore.{name}()")
+def time_explorer(tab: lab.Tab, call: str, slider: str = "", *, handle: bool = True) -> Row:
+    """Of the slider with this label, or else the first."""
+    run(tab, f"explore.{call}")
+    tab.page.evaluate("label => probe.choose(label)", slider)
     row: Row = {}
     if tab.page.locator(".mlmap-controls [type=range]:enabled").count():
-        row["at once"] = share(tab.page.evaluate(f"probe.sweep(0, {SECONDS})"))
+        row["At once"] = share(tab.page.evaluate(f"probe.sweep(0, {SECONDS})"))
         reset(tab)
-        row["rested"] = share(tab.page.evaluate(f"probe.sweep(500, {SECONDS})"))
+        row["Rested"] = share(tab.page.evaluate(f"probe.sweep(500, {SECONDS})"))
         reset(tab)
-        row["move"] = median(tab.page.evaluate("probe.moves(7)"))
+        row["A move, ms"] = median(tab.page.evaluate("probe.moves(7)"))
         reset(tab)
-    if drag := tab.page.evaluate(f"probe.drag({SECONDS})"):
-        row |= {"handle": share(drag), "lag": median(drag["lags"] or [float("nan")])}
+    if handle and (drag := tab.page.evaluate(f"probe.drag({SECONDS})")):
+        row |= {"Handle": share(drag), "Ring off, px": drag["off"]}
+        row["Behind, ms"] = median(drag["lags"] or [float("nan")])
     assert not tab.problems(), tab.problems()
     return row
 
 
+def time_every_slider(tab: lab.Tab, name: str) -> Iterator[tuple[str, Row]]:
+    explorer = getattr(explore, name)()
+    for index, slider in enumerate(sliders(explorer).values()):
+        call = f"{name}({slider.only_if}=True)" if slider.only_if else f"{name}()"
+        yield f"`{name}`, {slider.label}", time_explorer(tab, call, slider.label, handle=not index)
+    explorer.close()
+
+
+def time_link(tab: lab.Tab, names: list[str], compared: list[str]) -> dict[str, Row]:
+    rows = {f"`{name}`": time_explorer(tab, f"{name}()") for name in names}
+    keys = {key for row in rows.values() for key in row}
+    usual = {key: median(row[key] for row in rows.values() if key in row) for key in keys}
+    rows["Median"] = usual
+    for name in compared:
+        for title, row in time_every_slider(tab, name):
+            ratios = {f"{key} ÷ median": row[key] / usual[key] for key in ("Rested", "At once")}
+            rows[title] = row | ratios
+    return rows
+
+
 def cells(row: Row) -> list[str]:
-    forms = {"rested": ".0%", "move": ".0f", "at once": ".0%", "handle": ".0%", "lag": ".0f"}
-    return [format(row[key], form) if key in row else "" for key, form in forms.items()]
+    return [format(row[key], form) if key in row else "" for key, form in COLUMNS.items()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=explore.__all__, metavar="NAME")
-    names = parser.parse_args().names
-    header = ["Rested: painted", "A move, ms", "At once: painted", "Handle: painted", "Behind, ms"]
+    parser.add_argument("--compare", nargs="+", default=[], metavar="NAME")
+    arguments = parser.parse_args()
+    if unknown := {*arguments.names, *arguments.compare} - {*explore.__all__}:
+        parser.error(f"There is no explorer {min(unknown)!r}.")
     with lab.jupyter_lab() as server, lab.browser() as chromium:
         for title, link in LINKS.items():
             with (
@@ -65,10 +103,8 @@ def main() -> None:
             ):
                 slow.set()
                 label = time_label(tab)
-                rows = {f"`{name}`": time_explorer(tab, name) for name in names}
-            keys = {key for row in rows.values() for key in row}
-            rows["Median"] = {k: median(row[k] for row in rows.values() if k in row) for k in keys}
-            print_table([title, *header], ([name, *cells(row)] for name, row in rows.items()))
+                rows = time_link(tab, arguments.names, arguments.compare)
+            print_table([title, *COLUMNS], ([name, *cells(row)] for name, row in rows.items()))
             print(f"\nA move of the slider that only sets a label: {label:.0f} ms.", flush=True)
 
 

@@ -23,6 +23,7 @@ class Probe {
   paints = [];
   /** @type {Set<string>} widget messages that the kernel has not finished with */
   unfinished = new Set();
+  slider = SLIDER; // selects the one to move
   onPaint = () => {};
   changed = () => {};
 
@@ -83,6 +84,11 @@ class Probe {
     };
   }
 
+  /** @param {string} label of a slider; empty for the first that is enabled */
+  choose(label) {
+    this.slider = label ? `[type=range][aria-label="${label}"]` : SLIDER;
+  }
+
   watchLabel() {
     new MutationObserver(this.changed).observe(find(".reference"), { childList: true });
   }
@@ -95,20 +101,20 @@ class Probe {
   }
 
   /**
-   * Bring the pointer to the first slider, and press after `rest` ms.
+   * Bring the pointer to the slider, and press after `rest` ms.
    * @param {number} rest
    */
   async holdSlider(rest) {
-    const grip = find(SLIDER);
-    const track = (grip.closest(".noUi-base") ?? grip).getBoundingClientRect();
-    const isStock = grip.tagName !== "INPUT";
+    const thumb = find(this.slider);
+    const track = (thumb.closest(".noUi-base") ?? thumb).getBoundingClientRect();
+    const isStock = thumb.tagName !== "INPUT";
     /**
      * @param {string} type
      * @param {number} [clientX]
      */
-    const fire = (type, clientX = grip.getBoundingClientRect().x + 8) => {
+    const fire = (type, clientX = thumb.getBoundingClientRect().x + 8) => {
       const details = { bubbles: true, clientX, clientY: track.y, buttons: type === "up" ? 0 : 1 };
-      grip.dispatchEvent(new PointerEvent((isStock ? "mouse" : "pointer") + type, details));
+      thumb.dispatchEvent(new PointerEvent((isStock ? "mouse" : "pointer") + type, details));
     };
     fire("enter");
     await sleep(rest);
@@ -116,11 +122,11 @@ class Probe {
     return {
       /** @param {number} share of the track. The result is whether the value changed. */
       to(share) {
-        const before = grip.value + grip.ariaValueNow;
+        const before = thumb.value + thumb.ariaValueNow;
         if (isStock) fire("move", track.x + share * track.width);
-        else grip.value = String(Math.round(+grip.min + share * (+grip.max - +grip.min)));
-        const isNew = before !== grip.value + grip.ariaValueNow;
-        if (isNew && !isStock) grip.dispatchEvent(new Event("input", { bubbles: true }));
+        else thumb.value = String(Math.round(+thumb.min + share * (+thumb.max - +thumb.min)));
+        const isNew = before !== thumb.value + thumb.ariaValueNow;
+        if (isNew && !isStock) thumb.dispatchEvent(new Event("input", { bubbles: true }));
         return isNew;
       },
       release() {
@@ -131,11 +137,11 @@ class Probe {
   }
 
   /**
-   * Milliseconds for single moves of the first slider, each of which is waited for.
+   * Milliseconds for single moves of the slider, each of which is waited for.
    * @param {number} count
    */
   async moves(count) {
-    const grip = await this.holdSlider(500);
+    const thumb = await this.holdSlider(500);
     const times = [];
     for (let i = 0; times.length < count && i < 10 * count; i++) {
       await sleep(40 + Math.random() * 17); // so as not to fall in step with the screen
@@ -143,12 +149,12 @@ class Probe {
       this.paints = [];
       const painted = new Promise((resolve) => (this.onPaint = () => resolve(0)));
       const start = performance.now();
-      if (!grip.to(0.1 + 0.8 * ((0.3 + i * 0.618034) % 1))) continue;
+      if (!thumb.to(0.1 + 0.8 * ((0.3 + i * 0.618034) % 1))) continue;
       await Promise.race([painted, sleep(8000)]);
       if (!this.paints.length) throw new Error("A move was never painted.");
       times.push(this.paints[0].time - start);
     }
-    grip.release();
+    thumb.release();
     return times;
   }
 
@@ -174,26 +180,26 @@ class Probe {
   }
 
   /**
-   * Sweep the first slider from where it is to its farther end, and back to the other.
+   * Sweep the slider from where it is to its farther end, and back to the other.
    * @param {number} rest ms for which the pointer lies on it first
    * @param {number} seconds
    */
   async sweep(rest, seconds) {
-    const { min, max, value } = find(SLIDER);
+    const { min, max, value } = find(this.slider);
     const from = (+value - +min) / (+max - +min);
     const [far, length] = [Math.round(1 - from), 1.5 * Math.max(from, 1 - from)];
-    const grip = await this.holdSlider(rest);
+    const thumb = await this.holdSlider(rest);
     const along = (/** @type {number} */ share) =>
       Math.abs(far - Math.abs(Math.abs(far - from) - share * length));
-    const counts = await this.offer(seconds, (share) => grip.to(along(share)));
-    grip.release();
+    const counts = await this.offer(seconds, (share) => thumb.to(along(share)));
+    thumb.release();
     await this.settle(100);
     return counts;
   }
 
   /**
    * Drag the first handle in a straight line. The lag of a picture runs from when the pointer was
-   * where that picture has the handle.
+   * where that picture has the handle. `off` is how far the ring is from the pointer at the last move.
    * @param {number} seconds
    */
   async drag(seconds) {
@@ -224,7 +230,15 @@ class Probe {
     };
     fire("pointerdown", 0);
     const start = performance.now();
-    const counts = await this.offer(seconds, (share) => fire("pointermove", share * reach));
+    let off = 0;
+    const counts = await this.offer(seconds, (share) => {
+      fire("pointermove", share * reach);
+      if (share < 1) return true;
+      const box = find(".mlmap-held").getBoundingClientRect();
+      const middle = [box.x + box.width / 2 - area.x, box.y + box.height / 2 - area.y];
+      off = Math.abs(middle[axis] - origin - reach);
+      return true;
+    });
     fire("pointerup", reach);
     const lags = [];
     let reached = origin;
@@ -235,7 +249,7 @@ class Probe {
       reached = position;
     }
     await this.settle(100);
-    return { ...counts, lags };
+    return { ...counts, lags, off };
   }
 
   /**
