@@ -33,7 +33,7 @@ export class Explorer {
   live = true;
   answering = false; // whether the kernel has replied yet
   isHeld = false; // whether a slider or a handle is
-  isFetching = false;
+  underWay = 0; // batches of frames
   narrow = false;
 
   /** @param {Model} model */
@@ -52,11 +52,6 @@ export class Explorer {
     this.link.inbox = unpack(model.get("first_frame")).then(([frame]) => {
       if (frame) this.rest(this.setting, frame);
     });
-  }
-
-  /** How long the kernel may spend on a batch, in ms. A longer one makes up for a slow link. */
-  get budget() {
-    return Math.min(Math.max(this.link.roundTrip, 35), 80);
   }
 
   /**
@@ -164,32 +159,35 @@ export class Explorer {
     this.tellViews();
   }
 
-  /** One batch at a time, so that nothing else waits for the kernel longer than that. */
+  /** In short batches, so that nothing else waits long for the kernel. */
   fetch() {
     const { player, sliding } = this;
-    if (this.isFetching || !this.live || this.changes.waiting.length) return;
-    const wanted = player.playing ? player.wanted() : sliding.wanted();
+    if (!this.live || this.changes.waiting.length) return;
+    const wanted = (player.playing ? player : sliding).wanted(this.underWay);
     if (!wanted?.notches.length) return;
     if (lastToFetch !== this && !lastToFetch?.player.playing) lastToFetch?.caches.clear();
     lastToFetch = this;
-    const { cache, notches } = wanted;
+    const { cache, notches, budget } = wanted;
     const request = {
       kind: "ahead",
       name: cache.name,
       values: notches.map(cache.notches.value),
-      budget: this.budget,
+      budget,
       version: this.setting.version,
       ...(player.playing && { playing: Math.max(player.index, 0) }),
     };
-    this.isFetching = true;
+    this.underWay++;
+    for (const notch of notches) cache.asked.add(notch);
     this.ask(request, ({ frames, spent = 0, text }) => {
-      this.isFetching = false;
+      this.underWay--;
+      for (const notch of notches) cache.asked.delete(notch);
       for (const [index, frame] of frames.entries()) cache.keep(notches[index], frame);
-      if (frames.length) cache.cost = (cache.cost + spent / frames.length) / 2;
+      if (frames.length) cache.noteCost(spent, frames.length);
       else sliding.heldBack = true; // a cell is running, or the kernel was interrupted
       if (text) player.pause();
       sliding.present();
       this.fetch();
+      this.fetch(); // so that the batches under way grow in number until they fill the link
     });
   }
 
@@ -224,7 +222,8 @@ export class Explorer {
     this.changes.forget();
     this.player.halt();
     this.sliding.aim = this.progress = null;
-    this.isFetching = this.isHeld = false;
+    this.underWay = 0;
+    this.isHeld = false;
     this.refresh();
     this.tellViews();
   }

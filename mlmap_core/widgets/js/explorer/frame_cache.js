@@ -5,7 +5,10 @@
 export const MOST_FRAMES = 400;
 const SPREAD = 100; // at most this many are fetched along the whole of a slider
 const NEAR = 4; // and every notch this near the thumb
-const BATCH = 40;
+export const BATCH = 40; // the most frames in one request
+const REFRESH = 1000 / 60; // ms, of a usual screen
+const HORIZON = 300; // ms of a moving thumb's way that are fetched in order
+const SPARE = 1.2; // it gets a frame for this many times a frame's cost, so the kernel stays ahead
 
 /**
  * A slider's positions, stretched to hold `value`.
@@ -36,7 +39,9 @@ export function notches({ low, high, step, log }, value) {
 export class FrameCache {
   /** @type {Map<number, Frame | null>} null where the scene fails */
   frames = new Map();
-  cost = 0; // of a frame to the kernel, in ms
+  /** @type {Set<number>} the notches whose frames are on their way */
+  asked = new Set();
+  cost = 0; // of a frame to the kernel, in ms. It is 0 until a batch has come back.
 
   /**
    * @param {string} name of the slider; empty for the animation
@@ -61,9 +66,48 @@ export class FrameCache {
   nearest(notch) {
     let best = Infinity;
     for (const [held, frame] of this.frames) {
-      if (frame && Math.abs(held - notch) < Math.abs(best - notch)) best = held;
+      // Ties all go one way, or a thumb could move by a whole gap and still see the same frame.
+      if (frame && Math.abs(held - notch + 0.1) < Math.abs(best - notch + 0.1)) best = held;
     }
     return best;
+  }
+
+  /**
+   * @param {number} spent by the kernel on a batch, in ms
+   * @param {number} count of its frames
+   */
+  noteCost(spent, count) {
+    const each = Math.max(spent, 1) / count;
+    // A frame that took the whole of the first batch may have done work that is needed only once.
+    this.cost = ((this.cost || (count > 1 ? each : 0)) + each) / 2;
+  }
+
+  /** @param {number} notch */
+  lacks(notch) {
+    const { first, last } = this.notches;
+    return first <= notch && notch <= last && !this.frames.has(notch) && !this.asked.has(notch);
+  }
+
+  /**
+   * The frames that a thumb which keeps its speed needs for a new one at each refresh of the
+   * screen, or for as many as the kernel can make.
+   * @param {number} from the notch where it will be when they arrive
+   * @param {number} speed in notches a ms
+   */
+  onTheWay(from, speed) {
+    const way = Math.sign(speed);
+    const gap = Math.max(1, Math.abs(speed) * Math.max(0.9 * REFRESH, SPARE * this.cost));
+    const taken = [...this.frames.keys(), ...this.asked].map((notch) => way * notch);
+    const { first, last } = this.notches;
+    const end = Math.min(way * (from + speed * HORIZON), Math.max(way * first, way * last));
+    const needed = [];
+    for (let at = Math.round(way * from); at < end; ) {
+      const reach = at + gap;
+      const within = taken.filter((notch) => at + 0.5 < notch && notch <= reach + 0.5);
+      at = within.length ? Math.max(...within) : reach;
+      needed.push(way * Math.round(at) + 0);
+    }
+    return needed.filter((notch) => this.lacks(notch));
   }
 
   /**
@@ -90,7 +134,7 @@ export class FrameCache {
       return (3 + Math.abs(ahead)) * ([1, 3, 8][fineness] ?? 24) * (isBehind ? 30 : 1);
     };
     return [...candidates]
-      .filter((notch) => first <= notch && notch <= last && !this.frames.has(notch))
+      .filter((notch) => this.lacks(notch))
       .sort((a, b) => wait(a) - wait(b))
       .slice(0, BATCH);
   }

@@ -103,8 +103,12 @@ export class Player {
     this.explorer.change({ kind: "seek", value: index });
   }
 
-  /** The frames to ask for now, if any. */
-  wanted() {
+  /**
+   * The frames to ask for now, if any.
+   * @param {number} underWay how many batches are
+   */
+  wanted(underWay) {
+    if (underWay) return null;
     const { cache, run } = this;
     const rate = (run.rate * this.speed) / this.stride;
     const notches = [];
@@ -118,6 +122,8 @@ export class Player {
       if (!cache.frames.has(index)) notches.push(index);
     }
     const isWorthIt = notches.length >= SECONDS_A_BATCH * rate || index === run.count - 1;
-    return isWorthIt ? { cache, notches } : null;
+    // In ms of the kernel's work. A longer batch makes up for a slow link.
+    const budget = Math.min(Math.max(this.explorer.link.roundTrip, 35), 80);
+    return isWorthIt ? { cache, notches, budget } : null;
   }
 }

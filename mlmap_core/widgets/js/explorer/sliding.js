@@ -1,13 +1,16 @@
 // The movement of a slider or of the scrubber. It shows the nearest frame that the page holds,
 // with that frame's own numbers, and the kernel is told the value when the thumb rests.
 
-import { FrameCache } from "./frame_cache.js";
+import { BATCH, FrameCache } from "./frame_cache.js";
 
 /** @import { Notches } from "./frame_cache.js" */
 /** @import { Explorer } from "./explorer.js" */
 
 const REST_MS = 150;
 const PASSING_MS = 50; // a pointer that only crosses a slider fetches nothing
+const BATCH_MS = 40; // of the kernel's work
+const MOST_BATCHES = 3; // on their way at once. Any other request may have to wait for them.
+const FIRST_BATCH = 4; // frames, while their cost is unknown
 const SLOW_MS = 60; // a frame that costs the kernel more is not made on spec
 
 export class Sliding {
@@ -16,6 +19,7 @@ export class Sliding {
   /** @type {{name: string, notches: Notches, notch: number, shown: number, told: boolean} | null} */
   aim = null; // from the first move until the kernel has caught up
   speed = 0; // notches a ms
+  moves = 0; // since the thumb last rested
   movedAt = 0;
   heldBack = false;
   approaching = 0;
@@ -59,7 +63,8 @@ export class Sliding {
     const now = performance.now();
     const pause = Math.max(now - this.movedAt, 8);
     const speed = (notch - from) / Math.min(pause, REST_MS);
-    this.speed = pause > REST_MS ? speed : (2 * this.speed + speed) / 3;
+    this.moves = pause > REST_MS ? 0 : this.moves + 1;
+    this.speed += (speed - this.speed) / Math.min(Math.max(this.moves, 1), 3);
     this.movedAt = now;
     clearTimeout(this.approaching);
     this.near = { name, notches, notch };
@@ -89,13 +94,24 @@ export class Sliding {
     return this.cacheOf(this.near).cost < SLOW_MS;
   }
 
-  /** The frames to ask for now, if any. */
-  wanted() {
+  /**
+   * The frames to ask for now, if any. Several batches travel at once to fill a slow link.
+   * @param {number} underWay how many batches are
+   */
+  wanted(underWay) {
     if (!this.near || !this.fetchesAhead()) return null;
     const cache = this.cacheOf(this.near);
-    const isMoving = performance.now() - this.movedAt < REST_MS;
-    const lead = isMoving ? this.speed * (this.explorer.link.roundTrip + this.explorer.budget) : 0;
-    return { cache, notches: cache.wanted(this.near.notch, lead) };
+    const { roundTrip } = this.explorer.link;
+    const isMoving = this.moves > 0 && performance.now() - this.movedAt < REST_MS;
+    const most = cache.cost < BATCH_MS / 2 ? MOST_BATCHES : MOST_BATCHES - 1;
+    const room = cache.cost || isMoving ? Math.min(1 + Math.round(roundTrip / BATCH_MS), most) : 1;
+    if (underWay >= room) return null;
+    const speed = isMoving ? this.speed : 0;
+    const lead = speed * (roundTrip + BATCH_MS);
+    const { notch } = this.near;
+    const notches = new Set([...cache.onTheWay(notch + lead, speed), ...cache.wanted(notch, lead)]);
+    const count = cache.cost ? Math.min(Math.ceil(BATCH_MS / cache.cost), BATCH) : FIRST_BATCH;
+    return { cache, notches: [...notches].slice(0, count), budget: 1.2 * BATCH_MS };
   }
 
   present() {
