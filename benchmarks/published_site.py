@@ -40,7 +40,7 @@ FIRST_MOVE = """async () => {
   }
   const widgets = JSON.parse(document.getElementById("widgets").textContent);
   const isSlider = ({ kind }) => kind === "slider";
-  const first = widgets.findIndex((each) => each.prerendered?.cases[0].controls.some(isSlider));
+  const first = widgets.findIndex((each) => each.prerendered?.controls.some(isSlider));
   const figure = document.getElementById(`widget-${first}`);
   const slider = () => figure.querySelector(".mlmap-controls [type=range]:enabled");
   await until(slider);

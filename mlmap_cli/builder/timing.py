@@ -80,6 +80,7 @@ def _passages(cells: Sequence[NotebookNode]) -> Iterator[tuple[str, str]]:
 
 
 def _in_prose(text: str) -> Counter[str]:
+    text = re.sub(r"(?s)<!--.*?-->", "", text)
     text, equations = re.subn(r"(?s)\$\$.*?\$\$", " ", text)
     text = re.sub(r"\$[^$]*\$", "formula", text)
     words = sum(any(map(str.isalnum, word)) for word in text.split())

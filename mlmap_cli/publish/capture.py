@@ -18,7 +18,9 @@ from mlmap_core.widgets.families import family
 from .assets import Assets
 from .capture_practice import Card, card_data, practice_data
 from .moves import at_outcome
-from .prerendering import Data, Prerendered
+from .prerendering import Prerendered
+from .recording import Data
+from .sequences import sequences_in
 
 
 def capture(order: str) -> None:
@@ -48,7 +50,7 @@ def _capture(asked: Data, reply: Data) -> None:
             data = _picture(state, assets) if asked["moving"] else _slide_picture(state, assets)
             data["partial"] = len(widget.children) > 1  # it has parts that only a kernel can run
             if asked["moving"] and not _awaits_code(state):
-                explorers[number] = Prerendered(state, assets)
+                explorers[number] = Prerendered(state)
         else:
             data = card_data(widget)
         reply["widgets"].append({"cell": cell, "output": output, **data})
@@ -56,10 +58,26 @@ def _capture(asked: Data, reply: Data) -> None:
         reply["cell"] = shown[number][0]
         if isinstance(widget, QuestionWidget) and asked["moving"]:
             reply["widgets"][number]["link"] = _link(widget, number, widgets, explorers)
+    if asked["moving"]:
+        cells = {shown[n][0]: n for n, widget in enumerate(widgets) if isinstance(widget, Explorer)}
+        _add_sequences(asked, reply, {cell: explorers.get(n) for cell, n in cells.items()})
     for number, prerendered in explorers.items():
         reply["cell"] = shown[number][0]
-        reply["widgets"][number]["prerendered"] = prerendered.write()
+        reply["widgets"][number]["prerendered"] = prerendered.write(assets)
     reply["practice"] = practice_data(asked)
+
+
+def _add_sequences(asked: Data, reply: Data, explorers: dict[int, Prerendered | None]) -> None:
+    """`explorers` is by cell, and has None for one that is a still picture."""
+    texts = asked["texts"]
+    for reply["cell"], (kind, text) in enumerate(texts):
+        for sequence in sequences_in(text, reply["cell"]) if kind == "markdown" else ():
+            if sequence.needs_notebook:
+                continue
+            explorer = explorers[sequence.explorer({cell: texts[cell][1] for cell in explorers})]
+            if explorer is None:
+                raise ValueError(f"{sequence.text} is for an explorer that needs the notebook.")
+            explorer.sequences.append(sequence)
 
 
 def _ours(model_id: str) -> Iterator[CellWidget]:

@@ -1,21 +1,25 @@
-"""The parameters that a control, a button or a handle leads to, or the reason why not."""
+"""The parameters that a control, a button or a handle leads to, without drawing anything."""
 
 from __future__ import annotations
 
 import copy
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import uuid
+from collections.abc import Hashable, Iterator, Mapping
+from numbers import Real
 from typing import Any
 
+import numpy as np
+
+from mlmap_core.explore.controls import Slider, checked
 from mlmap_core.explore.drawing.handles import PlacedHandle
-from mlmap_core.explore.scene_params import Changes, Params, same
+from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.explore.state import State
 from mlmap_core.explore.widget import error_text
 
-Moves = Iterator[Params | str]
-
-PRESSES = 8  # of a button, one after another
+END = -1  # in place of a step: the last of the run, however long that is
 ALONG_A_LINE = 3  # times as many places, for a handle that moves one way only
+_PROCESS = uuid.uuid4().hex  # an object's id means nothing to another kernel
 
 
 def detached(state: State) -> State:
@@ -33,30 +37,56 @@ def at_outcome(state: State) -> State:
     return twin
 
 
-def settings(case: State, group: Mapping[str, Sequence[Any]]) -> Moves:
-    """At each combination of the values, which are as the page sends them."""
-    controls = case.controls()
-    for values in itertools.product(*group.values()):
-        sent = zip(group, values, strict=True)
-        yield _resolved(case, {name: controls[name].from_page(value) for name, value in sent})
+def at_step(state: State, params: Params, step: int) -> Params:
+    if not state.animated:
+        return params
+    last = int(state.scene.steps(params)[-1])
+    return params | {"step": last if step == END else min(step, last)}
 
 
-def presses(case: State, press: Callable[[Params], Changes]) -> Moves:
-    """After each press, until one more would change nothing."""
-    case = detached(case)
-    for count in range(PRESSES):
-        before = case.params
-        try:
-            case.change(press(before))
-        except Exception as error:
-            yield error_text(error)
-            return
-        if count and same(case.params, before):
-            return
-        yield case.params
+def step_of(state: State, params: Params) -> int:
+    """As in the notebook, a reader at the end of one run is at the end of the next."""
+    is_midway = state.animated and params.step < state.scene.steps(params)[-1]
+    return int(params.step) if is_midway else END
 
 
-def drags(case: State, handle: PlacedHandle, spacing: float) -> Moves:
+def after(state: State, params: Params, request: Changes) -> Params | str:
+    """As `State.resolve`, but without running an animation. A refusal comes back as its text."""
+    try:
+        changes = state.scene.translate(params, checked(state.declared, request))
+        return params | checked(state.declared, changes)
+    except Exception as error:
+        return error_text(error)
+
+
+def identity(params: Params, digits: int = 12) -> Hashable:
+    """Equal for parameters that differ at most in their step, and past so many digits."""
+
+    def frozen(value: Any) -> Hashable:
+        if value is None or isinstance(value, str):
+            return value
+        if isinstance(value, int | float | Real):
+            return value if value % 1 == 0 else float(f"{value:.{digits}g}")
+        if isinstance(value, Mapping):
+            return frozen(list(value.items()))
+        if isinstance(value, tuple | list):
+            return tuple(map(frozen, value))
+        if isinstance(value, np.ndarray) and value.size < 100:
+            return frozen(value.tolist())
+        return _PROCESS, id(value)
+
+    return tuple((name, frozen(params[name])) for name in sorted(params) if name != "step")
+
+
+def sliders_of(state: State, handle: PlacedHandle) -> tuple[str, ...]:
+    """The one or two sliders that are all that this handle moves; otherwise none."""
+    places = [(0, 0), (handle.left, handle.top), (1, 1)]
+    moved = dict.fromkeys(name for place in places for name in handle.drop(*place))
+    are_sliders = all(isinstance(state.declared.get(name), Slider) for name in moved)
+    return tuple(moved) if are_sliders and len(moved) <= 2 else ()
+
+
+def drops(state: State, handle: PlacedHandle, spacing: float) -> Iterator[Changes]:
     """With the handle on a grid of `spacing` inches. Places outside its panel fall on the edge."""
     spacing /= 1 if handle.along == "xy" else ALONG_A_LINE
 
@@ -64,15 +94,7 @@ def drags(case: State, handle: PlacedHandle, spacing: float) -> Moves:
         reach = int(inches / spacing) + 1 if axis in handle.along else 0
         return [start + count * spacing / inches for count in range(-reach, reach + 1)]
 
-    width, height = case.frame().picture.inches
+    width, height = state.frame().picture.inches
     grid = itertools.product(places("x", handle.left, width), places("y", handle.top, height))
-    dropped = (case.snapped(handle.drop(left, top)) for left, top in grid)
-    for changes in {repr(changes): changes for changes in dropped}.values():
-        yield _resolved(case, changes)
-
-
-def _resolved(case: State, changes: Changes) -> Params | str:
-    try:
-        return case.resolve(changes)
-    except Exception as error:
-        return error_text(error)
+    dropped = (state.snapped(handle.drop(left, top)) for left, top in grid)
+    yield from {repr(changes): changes for changes in dropped}.values()

@@ -16,8 +16,6 @@ class Scene:
     presets: Mapping[str, Changes] = {}
     #: What the player calls one step of an animation.
     step_name = "step"
-    #: Two sliders that a reader of the static site can move together. Others move one at a time.
-    paired_sliders: Collection[str] = ()
 
     def plot(self, p: Params, figure: Sheet) -> None:
         """Draw the whole picture, beginning with `figure.panel()` or `figure.panels(...)`."""

@@ -35,7 +35,6 @@ class BetaPrior(Scene):
     beta = Slider("β", LEAST, MOST, log=True, limits=SHAPE_LIMITS)
     mean = Slider("mean", 0.05, 0.95, 0.01, limits=(0.001, 0.999))
     strength = Slider("strength", 2 * LEAST, 2 * MOST, log=True, limits=SHAPE_LIMITS)
-    paired_sliders = ("alpha", "beta")
 
     presets = {
         "Uniform": {"alpha": 1, "beta": 1},

@@ -22,7 +22,6 @@ class MleVsMap(Scene):
     alpha = Slider("prior α", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS)
     beta = Slider("prior β", 0.1, 20, 0.1, limits=densities.SHAPE_LIMITS)
     heads, tails, tosses = HEADS, TAILS, TYPED
-    paired_sliders = ("alpha", "beta")
 
     presets = {
         "Prior favours tails": {"alpha": 1, "beta": 10},

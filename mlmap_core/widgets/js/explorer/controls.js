@@ -54,9 +54,8 @@ export class Controls {
     const { offer } = this.explorer.kept;
     if (!offer && this.restore === document.activeElement) this.reset.focus(); // or it is lost
     update(this.restore, { hidden: !offer, textContent: offer?.label ?? "" });
-    const idle = [...frame.disabled, ...(setting.spent ?? [])];
     for (const button of this.toolbar.querySelectorAll("button")) {
-      update(button, { disabled: idle.includes(button.textContent ?? "") });
+      update(button, { disabled: frame.disabled.includes(button.textContent ?? "") });
     }
     const preset = sliding.aim?.name ? "" : (setting.preset ?? "");
     if (!changes.pending("the preset")) update(this.presets, { value: preset });
@@ -77,10 +76,13 @@ export class Controls {
     const { explorer } = this;
     const { controls, presets, buttons } = explorer.setting;
     this.built = explorer.setting;
-    for (const control of controls) {
+    for (const { stops, ...control } of controls) {
       const [spec, old] = [JSON.stringify(control), this.fields.get(control.name)];
-      if (old?.spec === spec) continue;
-      const field = { ...makeField(control, explorer), spec };
+      const field = old?.spec === spec ? old : { ...makeField(control, explorer), spec };
+      for (const each of field.root.querySelectorAll("option")) {
+        update(each, { disabled: Boolean(stops && !stops.includes(each.value)) });
+      }
+      if (field === old) continue;
       field.root.dataset.name = control.name;
       if (old) old.root.replaceWith(field.root);
       else this.grid.append(field.root);

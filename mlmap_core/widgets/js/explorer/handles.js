@@ -38,6 +38,11 @@ export class Handles {
     return this.handles.filter(([, , , , minor]) => minor).map(([label]) => label);
   }
 
+  /** @param {string} label */
+  isLocked(label) {
+    return Boolean(this.explorer.frame?.disabled.includes(`handle ${label}`));
+  }
+
   /** @param {Handle[]} handles */
   show(handles) {
     this.handles = handles;
@@ -52,7 +57,8 @@ export class Handles {
       const place = { left: `${100 * left}%`, top: `${100 * top}%` };
       if (entry.place !== `${left} ${top}`) Object.assign(entry.element.style, place);
       entry.place = `${left} ${top}`;
-      update(entry.element, { tabIndex: !minor || label === this.tabStop ? 0 : -1 });
+      const tabIndex = !minor || label === this.tabStop ? 0 : -1;
+      update(entry.element, { tabIndex, inert: this.isLocked(label) });
     }
   }
 
@@ -90,7 +96,8 @@ export class Handles {
     // Handles overlap in a crowd of points. The nearest is the one that was meant.
     /** @param {Handle} handle */
     const distance = (handle) => Math.hypot(...offset(handle)) + (handle[4] ? 6 : 0);
-    const handle = this.handles.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    const free = this.handles.filter(([label]) => !this.isLocked(label));
+    const handle = free.reduce((a, b) => (distance(b) < distance(a) ? b : a));
     const [[label], [dx, dy]] = [handle, offset(handle)];
     const element = /** @type {HTMLElement} */ (this.elements.get(label)?.element);
     element.focus({ preventScroll: true });

@@ -8,6 +8,9 @@ import { makeTextBox } from "./text_box.js";
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Control, Track } from "./types.js" */
 
+/** @type {Record<string, number>} */
+const ARROWS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
+
 /**
  * @param {HTMLInputElement} input
  * @param {Explorer} explorer
@@ -63,19 +66,22 @@ export function written({ step, log }, value) {
 }
 
 /**
+ * On a recorded explorer, a notch stands for the nearest of the stops.
  * @param {Track} track
  * @param {number} value
+ * @param {() => number[] | undefined} stops
  * @returns {ReturnType<typeof notches>}
  */
-function notchesOf(track, value) {
-  const { stops } = track;
-  if (!stops) return notches(track, value);
-  /** @param {number} number */
-  function nearest(number) {
-    const distances = stops?.map((stop) => Math.abs(stop - number)) ?? [];
-    return distances.indexOf(Math.min(...distances));
+function notchesOf(track, value, stops) {
+  const all = notches(track, value);
+  /** @param {number} notch */
+  function valueAt(notch) {
+    const exact = all.value(notch);
+    /** @param {number} stop */
+    const gap = (stop) => Math.abs(track.log ? Math.log(stop / exact) : stop - exact);
+    return [...(stops() ?? [])].sort((a, b) => gap(a) - gap(b))[0] ?? exact;
   }
-  return { first: 0, last: stops.length - 1, nearest, value: (notch) => stops[notch] };
+  return { ...all, value: valueAt };
 }
 
 /**
@@ -84,15 +90,24 @@ function notchesOf(track, value) {
  */
 export function makeSlider(control, explorer) {
   const { name, label } = control;
-  let track = notchesOf(control, control.low);
+  const stops = () => explorer.setting.controls.find((each) => each.name === name)?.stops;
+  let track = notchesOf(control, control.low, stops);
   let chosen = Number.NaN;
-  const input = make("input", { type: "range", ariaLabel: label || name });
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    const way = ARROWS[event.key];
+    if (!way || !stops()) return;
+    event.preventDefault(); // the next notch may stand for the same stop
+    const beyond = stops()?.filter((stop) => way * (stop - chosen) > 0);
+    chosen = beyond?.at(way > 0 ? 0 : -1) ?? chosen;
+    if (beyond?.length) explorer.change({ kind: "set", name, value: chosen }, { key: name });
+  }
+  const input = make("input", { type: "range", ariaLabel: label || name, onkeydown });
   const { box, show } = makeTextBox(name, explorer, false);
   Object.assign(box, {
     className: "mlmap-value",
     ariaLabel: `${label || name}, as a number`,
     onfocus: () => box.select(),
-    ...(control.stops && { readOnly: true, tabIndex: -1 }),
   });
   // The box starts wide enough for any notch, or the slider would shrink under the pointer.
   const { first, last } = track;
@@ -108,7 +123,7 @@ export function makeSlider(control, explorer) {
       const isAimed = aim?.name === name;
       if (isAimed) chosen = aim.notches.value(aim.notch);
       // A stretched slider does not shrink by its own movement, or it would slip from the thumb.
-      else if (value !== chosen) [track, chosen] = [notchesOf(control, value), value];
+      else if (value !== chosen) [track, chosen] = [notchesOf(control, value, stops), value];
       const text = written(control, chosen);
       place(isAimed ? aim.notch : track.nearest(value));
       update(input, { ariaValueText: text });

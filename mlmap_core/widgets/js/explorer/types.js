@@ -57,7 +57,7 @@
  * @property {[string, string][]} numbers
  * @property {string} sentence
  * @property {Record<string, any>} values of the controls
- * @property {string[]} disabled
+ * @property {string[]} disabled controls by name, buttons by label, and handles as `handle LABEL`
  * @property {string} call
  * @property {Run} [run] in an animation
  *
@@ -67,20 +67,19 @@
  * @property {"slider" | "choice" | "checklist" | "checkbox" | "text"} kind
  * @property {string[]} [options]
  * @property {string} [placeholder]
+ * @property {any[]} [stops] in a prerendered explorer, the only values that it can take now
  *
  * @typedef {object} Track
  * @property {number} low
  * @property {number} high
  * @property {number} step
  * @property {boolean} log
- * @property {number[]} [stops] in a prerendered explorer, the only values that the slider can take
  *
  * @typedef {object} Setting
  * @property {string} name
  * @property {number} version
  * @property {Control[]} controls a slider is a Track too
  * @property {string[]} buttons
- * @property {string[]} [spent] in a prerendered explorer, the buttons whose next press it lacks
  * @property {string[]} presets
  * @property {string | null} preset
  * @property {Record<string, string>} [kept] the parameters, as the notebook's record keeps them
