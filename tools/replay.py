@@ -1,6 +1,6 @@
 """Doing on a live explorer what a lesson's `<!-- try: ... -->` comments say.
 
-    before, after = replay("optimizers", "stability limit")[1::2]
+    free, held = replay("optimizers", "separated")
 
 docs/writing-lessons.md describes the comments.
 """
@@ -27,7 +27,6 @@ class Shot(NamedTuple):
     step: Step
     params: Params
     readout: str
-    numbers: dict[str, str]
 
 
 class Lesson:
@@ -59,7 +58,7 @@ class Lesson:
         explorer = self.open(sequence.explorer(self.explorers))
         state = state_of(explorer)
         shots = [
-            Shot(step, state.params, explorer.readout, dict(state.frame().numbers))
+            Shot(step, state.params, explorer.readout)
             for step in sequence.steps
             for _ in take(state, step)
         ]

@@ -13,7 +13,7 @@ from mlmap_core.explore.explorer import state_of
 from tools.replay import lesson, take
 
 FOLDERS = [path.parent.name for path in shipped_sources() if "explore." in path.read_text("utf-8")]
-VERB = r"\b(?:choose|press|presets?|(?:un)?tick|move|slide|lower|raise|try|try each|compare)"
+VERB = r"\b(?:choose|show|press|presets?|(?:un)?tick|move|slide|lower|raise|try|try each|compare)"
 BOLD = r"\*\*([^*]+)\*\*"
 INSTRUCTION = re.compile(rf"{VERB}(?: it with)? (?:{BOLD}(?:, | and | with |, then )?)+", re.I)
 # These belong to the player, to cards or to the slide show.
@@ -30,7 +30,8 @@ def test_every_instruction_is_stated_as_a_sequence(folder):
         sequences = list(sequences_in(passage))
         stated = {step.target for sequence in sequences for step in sequence.steps}
         is_dragged = re.search(r"(?:^|[.:] |- )Drag ", passage.strip())
-        if "notebook-only" in passage or any(each.needs_notebook for each in sequences):
+        is_aside = "notebook-only" in passage or passage.strip().startswith("|")  # or a table
+        if is_aside or any(each.needs_notebook for each in sequences):
             continue
         if told - stated - NOT_OF_A_SCENE or (
             is_dragged and not sequences and folder != "start_here"

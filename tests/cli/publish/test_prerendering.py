@@ -56,7 +56,7 @@ def ways(index, setting):
 
 @pytest.fixture(autouse=True)
 def few_frames(monkeypatch):
-    for name in ("FINE", "MEDIUM", "COARSE", "PRESSES"):
+    for name in ("FINE", "MEDIUM", "COARSE", "PRESSES", "FEW_OPTIONS"):
         monkeypatch.setattr(prerendering, name, 2)
     for name in ("FINE_GRID", "COARSE_GRID"):
         monkeypatch.setattr(prerendering, name, 3)
@@ -81,6 +81,8 @@ def test_on_a_random_walk_each_control_does_just_what_it_does_live(name):
         assert usable <= {request.get("name") for request, _ in ways(index, setting)}
         for _ in range(4):
             onward = [way for way in ways(index, setting) if isinstance(way[1], int)]
+            if not onward:  # after the last recorded press of a button
+                break
             request, setting = choose(onward)
             ask(explorer, **request)
             assert identity(explorer.params, 4) == identity(settings[setting], 4), request

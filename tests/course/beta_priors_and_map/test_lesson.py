@@ -17,6 +17,7 @@ from mlmap_course.beta_priors_and_map.practice import (
 )
 from mlmap_course.shared.risk import heads_probabilities, mean_squared_error
 from tools.explorer_tour import panels, plotted
+from tools.replay import replay
 
 MU = np.linspace(0, 1, 200_001)
 
@@ -134,9 +135,7 @@ def test_the_lopsided_coin_question():
 
 def test_a_gentle_prior_gains_less_but_more_widely(page):
     assert "choose **A gentle prior**. It gains less near 0.5" in page.prose
-    explorer = explore.prior_risk(mu=0.5, n=10, alpha=5, beta=5)
-    explorer.preset("A gentle prior")
-    p = explorer.params
+    p = replay("beta_priors_and_map", "gentle prior")[0].params
     mle, gentle, firm = (
         np.array([error_by_enumeration(mu, p.n, *prior) for mu in np.linspace(0, 1, 41)])
         for prior in [(1, 1), (p.alpha, p.beta), (5, 5)]

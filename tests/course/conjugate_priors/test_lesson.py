@@ -9,6 +9,7 @@ from scipy import optimize, special, stats
 
 from mlmap_core import explore
 from mlmap_course.conjugate_priors import practice as lesson
+from tools.replay import replay
 
 QUESTIONS = {question.name: question for question in lesson.QUESTIONS}
 MU = np.linspace(0, 1, 20_001)
@@ -88,9 +89,7 @@ def test_a_head_moves_the_more_surprised_person_further(page):
 
 
 def test_a_hundred_tosses_close_half_of_a_stubborn_gap():
-    explorer = explore.coin_stream()
-    explorer.preset("Stubborn priors")
-    p = explorer.params
+    p = replay("conjugate_priors", "stubborn")[0].params
     assert p.alpha + p.beta == p.n == 100
     assert gap(p.alpha, p.beta, 70, 30) == pytest.approx(gap(p.alpha, p.beta, 0, 0) / 2)
 

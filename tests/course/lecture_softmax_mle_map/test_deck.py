@@ -9,7 +9,8 @@ from scipy import stats
 
 import mlmap_core as mm
 from mlmap_core import datasets, explore
-from tests.course.readouts import numbers_at
+from tests.course.readouts import numbers_in
+from tools.replay import replay
 
 
 def test_the_three_species(page):
@@ -38,22 +39,21 @@ def test_a_prior_that_is_not_flat_can_agree_with_the_mle(page):
 
 
 def test_what_the_notes_promise_of_softmax_descent(page):
-    rate = float(re.search(r"raise \$\\eta\$ to about (\d+)", page.prose)[1])
-    end = numbers_at(explore.softmax_descent(learning_rate=rate), 300)
-    assert end["loss J"] == end["J at MLE"]
+    larger = replay("lecture_softmax_mle_map", "larger step")[-1]
+    assert rf"raise $\eta$ to about {larger.params.learning_rate:g}," in page.prose
+    assert numbers_in(larger)["loss J"] == numbers_in(larger)["J at MLE"]
 
-    call = 'explore.softmax_descent(data="separable", learning_rate=10)'
-    assert call in page.code
-    separable = eval(call)
-    early, late = (numbers_at(separable, step) for step in (20, 300))
+    early, late = map(numbers_in, replay("lecture_softmax_mle_map", "separable"))
     assert early["accuracy"] == 100
     assert late["size ‖W‖"] > early["size ‖W‖"]
     assert late["loss J"] < early["loss J"]
 
-    narrowest = float(re.search(r"Keep it at ([\d.]+) or more", page.prose)[1])
-    for scale, settles in [(1, True), (narrowest, True), (narrowest / 2, False)]:
-        separable.set(prior=True, prior_scale=scale)
-        assert ("overshoots" not in separable.readout) == settles
+    _, _, usual, narrow, *_ = replay("lecture_softmax_mle_map", "prior off and on")
+    narrowest = narrow.params.prior_scale
+    assert f"Keep it at {narrowest} or more" in page.prose
+    assert "overshoots" not in usual.readout + narrow.readout
+    too_narrow = explore.softmax_descent(**narrow.params | {"prior_scale": narrowest / 2})
+    assert "overshoots" in too_narrow.readout
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from mlmap_core import datasets, explore
 from mlmap_course.optimizers import practice as lesson
 from mlmap_course.shared import two_classes
 from tools.explorer_tour import panels
+from tools.replay import replay
 
 AS_TYPED = str.maketrans("−", "-", ",")
 COIN = sm.Logit([1, 1, 1, 0], np.ones((4, 1)))
@@ -41,13 +42,12 @@ def test_the_gradient_of_two_students_as_a_matrix_product(page):
 
 
 def test_descent_settles_just_below_the_printed_limit_and_not_above(page):
-    explorer = explore.descent(step=100)
-    assert f"Here that limit is {shown(explorer, 'stable for η below')}." in page.prose
-    below, above = re.search(r"settles at (\d+), and does not at (\d+)", page.prose).groups()
-    explorer.set(learning_rate=int(below))
-    assert shown(explorer, "J") == shown(explorer, "least J")
-    explorer.set(learning_rate=int(above))
-    assert shown(explorer, "J") > shown(explorer, "least J") + 0.1
+    good, _, below, _, above = replay("optimizers", "stability limit")
+    assert f"Here that limit is {shown(good, 'stable for η below')}." in page.prose
+    rates = below.params.learning_rate, above.params.learning_rate
+    assert "settles at {:g}, and does not at {:g}".format(*rates) in page.prose
+    assert shown(below, "J") == shown(below, "least J")
+    assert shown(above, "J") > shown(above, "least J") + 0.1
 
 
 def test_without_the_sigmoid_descent_finds_the_least_squares_line():
@@ -58,11 +58,9 @@ def test_without_the_sigmoid_descent_finds_the_least_squares_line():
 
 
 def test_the_step_sizes_of_the_race(page):
-    explorer = explore.optimizer_race()
-    explorer.preset("By passes")
-    assert rf"a smaller $\eta$, {explorer.params.learning_rate}.)" in page.prose
-    explorer.preset("SGD's noise floor")
-    assert rf"which has $\eta = {explorer.params.learning_rate}$" in page.prose
+    passes, noisy = (replay("optimizers", name)[-1] for name in ("by passes", "noise floor"))
+    assert rf"a smaller $\eta$, {passes.params.learning_rate}.)" in page.prose
+    assert rf"which has $\eta = {noisy.params.learning_rate}$" in page.prose
 
 
 def test_one_pass_of_sgd_beats_one_step_of_descent(page):
@@ -101,16 +99,16 @@ def test_undamped_newton_on_two_points(start, converges, page):
 
 
 def test_the_narrow_prior_multiplies_the_weights_by_minus_one_and_a_half():
-    explorer = explore.descent(prior=True, prior_scale=0.1, step=12)
-    before = shown(explorer, "w₁")
-    explorer.set(step=13)
-    assert shown(explorer, "w₁") / before == pytest.approx(-1.5, abs=0.01)
+    before, after = (
+        shot for shot in replay("optimizers", "narrow prior") if shot.step.verb == "go"
+    )
+    assert shown(after, "w₁") / shown(before, "w₁") == pytest.approx(-1.5, abs=0.01)
 
 
 def test_the_smaller_step_settles_under_the_narrow_prior(page):
-    rate = float(re.search(r"Lower \S+ to ([\d.]+), and the run settles", page.prose)[1])
-    explorer = explore.descent(prior=True, prior_scale=0.1, learning_rate=rate, step=100)
-    assert shown(explorer, "J") == shown(explorer, "least J")
+    end = replay("optimizers", "narrow prior")[-1]
+    assert rf"Lower $\eta$ to {end.params.learning_rate}, and the run settles" in page.prose
+    assert shown(end, "J") == shown(end, "least J")
 
 
 def test_a_feature_eight_times_as_large_allows_a_64th_of_the_step(page):
@@ -122,11 +120,9 @@ def test_a_feature_eight_times_as_large_allows_a_64th_of_the_step(page):
 
 
 def test_the_presets_compare_separated_classes_with_and_without_a_prior(page):
-    explorer = explore.separation()
-    explorer.preset("Separated")
-    stray = explorer.params.stray
-    assert f"At step {explorer.params.step}, $w$ is about {shown(explorer, 'w'):.0f} " in page.prose
-    explorer.preset("Separated, with a prior")
+    free, explorer = replay("optimizers", "separated")
+    stray = free.params.stray
+    assert f"At step {free.params.step}, $w$ is about {shown(free, 'w'):.0f} " in page.prose
     assert explorer.params.stray == stray
     sample = two_classes.one_stray(stray)
     assert sample.X[sample.y == 0].max() < sample.X[sample.y == 1].min()

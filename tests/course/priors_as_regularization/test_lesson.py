@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from mlmap_core import datasets, explore
 from mlmap_course.priors_as_regularization import practice as content
+from tools.replay import replay
 
 DIABETES = load_diabetes(scaled=False)
 TRAINING, TEST = np.arange(40), np.arange(242, 442)
@@ -146,12 +147,11 @@ def test_the_features_that_the_lasso_keeps(page):
 
 
 def test_a_narrower_prior_can_turn_a_weight_round_and_enlarge_it(page):
-    explorer = explore.prior_geometry()
-    explorer.preset(re.search(r"\*\*([^*]+)\*\* above, \$w_2\$ does both", page.prose)[1])
-    weights = []
-    for tau in (30, 2, 1):
-        explorer.set(prior_scale=tau)
-        weights.append(float(re.search("w₂: (.+?);", explorer.readout)[1].replace("−", "-")))
+    preset, *narrowing = replay("priors_as_regularization", "near twins")
+    assert f"**{preset.step.target}** above, $w_2$ does both" in page.prose
+    weights = [
+        float(re.search("w₂: (.+?);", shot.readout)[1].replace("−", "-")) for shot in narrowing
+    ]
     assert weights[0] < 0 < weights[1] < weights[2]
 
 

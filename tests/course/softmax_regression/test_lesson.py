@@ -13,6 +13,7 @@ import mlmap_core as mm
 from mlmap_core import datasets, explore
 from mlmap_course.softmax_regression import practice as lesson
 from tools.explorer_tour import panels
+from tools.replay import replay
 
 QUESTIONS = {question.name: question for question in lesson.QUESTIONS}
 PENGUINS = datasets.penguins().dropna(subset="bill_length_mm")
@@ -79,36 +80,27 @@ def test_the_mle_of_the_penguins(page):
 
 
 def test_what_to_try_in_the_descent(page):
-    explorer = explore.softmax_descent()
-    rate, first = explorer.params.learning_rate, shown(explorer, "accuracy")
-    explorer.set(step=30)
-    early = shown(explorer, "accuracy")
-    for panel in panels(explorer):
+    for panel in panels(explore.softmax_descent()):
         assert f"**{panel.settings['title']}**" in page.prose
-    explorer.set(step=END)
-    assert early - first > 0.8 * (shown(explorer, "accuracy") - first)
-    assert rf"With $\eta = {rate}$, {explorer.params.step} steps are not enough" in page.prose
-    assert "still falling" in explorer.readout
-    sizes = set()
-    for seed in range(4):
-        explorer.set(learning_rate=20, seed=seed)
-        assert shown(explorer, "loss J") == pytest.approx(23.95, abs=0.03)
-        sizes.add(shown(explorer, "‖W‖"))
-    assert len(sizes) == 4
+    shots = start, _, end = replay("softmax_regression", "first steps")
+    first, early, last = (shown(shot, "accuracy") for shot in shots)
+    assert early - first > 0.8 * (last - first)
+    rate = start.params.learning_rate
+    assert rf"With $\eta = {rate}$, {end.params.step} steps are not enough" in page.prose
+    assert "still falling" in end.readout
+    runs = replay("softmax_regression", "new starts")[2:-1]
+    assert rf"raise $\eta$ to about {runs[0].params.learning_rate:g}:" in page.prose
+    assert [shown(run, "loss J") for run in runs] == pytest.approx([23.95] * 6, abs=0.03)
+    assert len({shown(run, "‖W‖") for run in runs[:4]}) == 4
 
 
 def test_the_presets_with_a_prior(page):
-    explorer = explore.softmax_descent()
-    explorer.preset("Step too large")
-    assert "too large: settling on the MAP" in explorer.readout
-    explorer.preset("Separable, no MLE")
-    explorer.set(step=END)
-    assert f"down to {shown(explorer, 'loss J')} and still falling" in page.prose
-    assert rf"\rVert$ is {shown(explorer, '‖W‖')}. Then" in page.prose
-    explorer.preset("Separable, with a prior")
-    explorer.set(step=END)
-    assert shown(explorer, "loss J") == shown(explorer, "J at MAP")
-    assert rf"settles and $\lVert W \rVert$ is {shown(explorer, '‖W‖')}." in page.prose
+    assert "too large: settling on the MAP" in replay("softmax_regression", "too large")[0].readout
+    _, free, _, held = replay("softmax_regression", "separable")
+    assert f"down to {shown(free, 'loss J')} and still falling" in page.prose
+    assert rf"\rVert$ is {shown(free, '‖W‖')}. Then" in page.prose
+    assert shown(held, "loss J") == shown(held, "J at MAP")
+    assert rf"settles and $\lVert W \rVert$ is {shown(held, '‖W‖')}." in page.prose
 
 
 def test_four_measurements_separate_the_penguins(page):
@@ -182,17 +174,13 @@ def test_what_to_try_on_the_digits(page):
     explorer = explore.digit_weights(step=END)
     assert f"a run on {explorer.params.n} images" in page.prose
     usual = shown(explorer, "held out")
-    explorer.preset("Few images")
-    explorer.set(step=END)
-    assert f"gets all {explorer.params.n} right" in page.prose
-    assert shown(explorer, "training") == 100
-    assert shown(explorer, "held out") < usual - 10
-    explorer.preset("No prior")
-    explorer.set(step=40)
-    accuracy, size = shown(explorer, "held out"), shown(explorer, "‖W‖")
-    explorer.set(step=END)
-    assert shown(explorer, "held out") == pytest.approx(accuracy, abs=1)
-    assert shown(explorer, "‖W‖") > 1.25 * size
+    few = replay("softmax_regression", "few images")[-1]
+    assert f"gets all {few.params.n} right" in page.prose
+    assert shown(few, "training") == 100
+    assert shown(few, "held out") < usual - 10
+    _, early, end = replay("softmax_regression", "no prior")
+    assert shown(end, "held out") == pytest.approx(shown(early, "held out"), abs=1)
+    assert shown(end, "‖W‖") > 1.25 * shown(early, "‖W‖")
 
 
 def test_the_gradient_solution_and_the_first_homework():
