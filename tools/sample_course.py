@@ -80,6 +80,9 @@ After $n$ strides the place is $x_0 + n s$. Read [the notes](week%202/2_notes.ip
 
 $$\bar x = \frac{1}{n + 1} \sum_{k=0}^{n} (x_0 + k s) = x_0 + \frac{n s}{2} = x_n - \frac{n s}{2}
 = \frac{x_0 + x_n}{2}$$"""
+TRY = """- Choose a stride, and play. <!-- try: reset; move stride; play -->
+- From 3, push twice. <!-- try: reset; go to the end; set start to 3; press Push 2 times -->
+- Name the walker. <!-- try in the notebook: set walker to Bo -->"""
 EXERCISE = """def coin_map(heads, tails, alpha, beta): ...
 
 
@@ -115,6 +118,7 @@ def write_sample_course(folder: Path) -> Path:
         new_code_cell("from walk import Walk, mm, practice"),
         new_code_cell('practice.question("three_strides")', metadata=slide),
         new_code_cell("mm.Explorer(Walk(), seed=0)", metadata=slide),
+        new_markdown_cell(TRY),
         new_code_cell('practice.question("share_walked")', metadata=slide),
         new_code_cell(EXERCISE),
         new_code_cell("practice.report()"),

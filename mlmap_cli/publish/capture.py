@@ -69,12 +69,13 @@ def _capture(asked: Data, reply: Data) -> None:
 
 def _add_sequences(asked: Data, reply: Data, explorers: dict[int, Prerendered | None]) -> None:
     """`explorers` is by cell, and has None for one that is a still picture."""
-    texts = asked["texts"]
-    for reply["cell"], (kind, text) in enumerate(texts):
-        for sequence in sequences_in(text, reply["cell"]) if kind == "markdown" else ():
+    code = {cell: asked["sources"][cell] for cell in explorers}
+    for cell, text in enumerate(asked["texts"]):
+        reply["cell"] = cell
+        for sequence in sequences_in(text, cell):
             if sequence.needs_notebook:
                 continue
-            explorer = explorers[sequence.explorer({cell: texts[cell][1] for cell in explorers})]
+            explorer = explorers[sequence.explorer(code)]
             if explorer is None:
                 raise ValueError(f"{sequence.text} is for an explorer that needs the notebook.")
             explorer.sequences.append(sequence)

@@ -100,6 +100,9 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
             asked = {"site": str(assets.site), "notes": str(assets.notes), "moving": moving}
             sources = [cell.source * (cell.cell_type == "code") for cell in notebook.cells]
             shown = {"outputs": _widget_outputs(notebook), "sources": sources}
+            shown["texts"] = [
+                cell.source * (cell.cell_type == "markdown") for cell in notebook.cells
+            ]
             order.write_text(json.dumps(asked | shown), "utf-8")
             code = f"import mlmap_cli.publish.capture as _; _.capture({str(order)!r})"
             notebook.cells.append(nbformat.v4.new_code_cell(code))

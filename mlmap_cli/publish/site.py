@@ -86,7 +86,7 @@ def write_pages(
     texts = [page.body + json.dumps(page.widgets, ensure_ascii=False) for page in pages]
     font = assets.put("assets", math_font(texts), "woff")
     fonts = {"MATH_FONT": font, "SPARE_FONT": assets.put("assets", FONT.read_bytes(), "woff")}
-    sheet = styles("site.css", "practice.css")
+    sheet = styles("site.css", "practice.css", "recorded.css")
     for placeholder, address in fonts.items():
         sheet = sheet.replace(placeholder, posixpath.basename(address))
     listed = [(quote(page_name(page.name)), page) for page in pages]

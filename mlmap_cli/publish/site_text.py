@@ -6,6 +6,7 @@ from bs4 import Comment
 from nbformat import NotebookNode
 
 from . import cells
+from .sequences import with_marks
 
 NOTEBOOK_ONLY = "notebook-only"  # a cell's tag, or an element's class
 SITE_ONLY = "site:"  # begins a comment
@@ -17,7 +18,7 @@ def is_left_out(cell: NotebookNode) -> bool:
 
 def site_text(cell: NotebookNode) -> str:
     """The HTML of a Markdown cell."""
-    text = cells.parsed(cells.markdown(cell.source, cell.get("attachments")))
+    text = cells.parsed(cells.markdown(with_marks(cell.source), cell.get("attachments")))
     comments = text.find_all(string=lambda string: isinstance(string, Comment))
     additions = {
         id(comment): cells.markdown(comment.strip().removeprefix(SITE_ONLY).strip()).strip()

@@ -314,7 +314,10 @@ export class KernelStandIn {
 
 /** @param {string} text such as "−0.5", "1/2" or "1,000" */
 function typedNumber(text) {
-  const plain = text.replaceAll("−", "-").replace(/(?<=^\s*-?[1-9][\d,]*),(?=\d{3}\b)/g, "");
-  const [top, bottom = 1, more] = plain.split("/").map((part) => Number(part.trim() || "none"));
+  const [top, bottom = 1, more] = text.split("/").map((typed) => {
+    const part = typed.trim().replace("−", "-");
+    const isGrouped = /^-?[1-9]\d{0,2}(,\d{3})+$/.test(part);
+    return part ? Number(isGrouped ? part.replaceAll(",", "") : part) : Number.NaN;
+  });
   return more === undefined ? top / bottom : Number.NaN;
 }

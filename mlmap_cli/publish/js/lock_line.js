@@ -11,9 +11,12 @@ const REMEDIES = { end: "Go to the end", back: "Go back" };
 function reason({ controls, run, remedy }) {
   if (remedy === "end") return "More controls unlock at the end of the run.";
   if (!controls && !run) return "These pictures are recorded, so values go in steps.";
-  if (!remedy) return `${run ? "The whole run, and what is grey, need" : "What is grey needs"} the notebook.`;
+  if (!remedy)
+    return `${run ? "The whole run, and what is grey, need" : "What is grey needs"} the notebook.`;
   if (!run) return "What is grey is not recorded from here.";
-  return controls ? "The whole run, and what is grey, are not recorded." : "The whole run is not recorded.";
+  return controls
+    ? "The whole run, and what is grey, are not recorded."
+    : "The whole run is not recorded.";
 }
 
 /** An explorer updates it as one of its views. */
@@ -42,6 +45,9 @@ export class LockLine {
     if (!locks) return;
     if (!locks.remedy && button === document.activeElement) this.root.focus(); // or it is lost
     update(this.text, { textContent: reason(locks) });
-    update(button, { hidden: !locks.remedy, textContent: locks.remedy ? REMEDIES[locks.remedy] : "" });
+    update(button, {
+      hidden: !locks.remedy,
+      textContent: locks.remedy ? REMEDIES[locks.remedy] : "",
+    });
   }
 }

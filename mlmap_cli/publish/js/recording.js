@@ -84,7 +84,8 @@ export class Recording {
    */
   ways({ setting, step, via }, key) {
     // A slider stays on its line, even through a setting at which another value met its limit.
-    const line = (via?.key === key && via.line) || this.index.lines[this.index.moved[key]?.[setting]];
+    const line =
+      (via?.key === key && via.line) || this.index.lines[this.index.moved[key]?.[setting]];
     if (!line) return [];
     const isMenu = line.stops && typeof line.stops[0] !== "number";
     const ways = line.targets

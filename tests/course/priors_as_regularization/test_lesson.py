@@ -14,6 +14,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from mlmap_core import datasets, explore
 from mlmap_course.priors_as_regularization import practice as content
+from tests.course.readouts import quoted
 from tools.replay import replay
 
 DIABETES = load_diabetes(scaled=False)
@@ -149,9 +150,7 @@ def test_the_features_that_the_lasso_keeps(page):
 def test_a_narrower_prior_can_turn_a_weight_round_and_enlarge_it(page):
     preset, *narrowing = replay("priors_as_regularization", "near twins")
     assert f"**{preset.step.target}** above, $w_2$ does both" in page.prose
-    weights = [
-        float(re.search("w₂: (.+?);", shot.readout)[1].replace("−", "-")) for shot in narrowing
-    ]
+    weights = [quoted("w₂: (.+?);", shot.readout) for shot in narrowing]
     assert weights[0] < 0 < weights[1] < weights[2]
 
 
