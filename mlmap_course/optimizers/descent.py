@@ -12,7 +12,6 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene_params import Params
-from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models.checks import Array
 from mlmap_core.models.optimizers import GradientDescent
 from mlmap_course.shared.batched_descent import Descents
@@ -26,7 +25,7 @@ from mlmap_course.shared.weight_space import trail
 from mlmap_course.shared.wording import count, fixed, significant
 
 from . import runs
-from .runs import LAST, RunScene, estimate_of, lowest, objective_of, prior_of, rises
+from .runs import LAST, Best, RunScene, estimate_of, objective_of, prior_of, rises
 from .student_gradient import Run, StudentGradient
 
 STEPS = 100
@@ -113,7 +112,7 @@ class Descent(RunScene):
         top = usual if peak <= usual else ceiling(peak)
         losses.set(xlim=(0, STEPS), ylim=(0, top), xlabel="step", title="Loss J by step")
         if not best.separated:
-            losses.axhline(lowest(best), style=estimate_of(p), label=estimate_of(p).upper())
+            losses.axhline(best.least, style=estimate_of(p), label=estimate_of(p).upper())
         loss_curve(losses, path.losses, p.step, linewidth=1.2)
 
     def numbers(self, p: Params) -> dict[str, str]:
@@ -122,7 +121,7 @@ class Descent(RunScene):
         numbers = {
             **{name: fixed(w, 2) for name, w in zip(names, run.path.weights[p.step], strict=True)},
             "J": fixed(run.path.losses[p.step]),
-            "least J": "never reached" if best.separated else fixed(lowest(best)),
+            "least J": "never reached" if best.separated else fixed(best.least),
         }
         if not best.separated:
             numbers["near the minimum, stable for η below"] = significant(self.stable_below(p))
@@ -138,7 +137,7 @@ class Descent(RunScene):
         path, best = self.run(p).path, self.best(p)
         if best.separated:
             return "The classes are separated, so J has no minimum to reach. Switch the prior on."
-        gaps = path.losses - lowest(best)
+        gaps = path.losses - best.least
         if self.cannot_settle(p, path):
             if gaps[-LATE:].max() < CLOSE:
                 return (
@@ -197,7 +196,7 @@ class Descent(RunScene):
 
     @cached
     def _least_when_standardized(self, p: Params) -> float:
-        return lowest(fit(objective_of(self.make_problem(p, standardize=True), prior_of(p))))
+        return Best.of(objective_of(self.make_problem(p, standardize=True), prior_of(p))).least
 
 
 def zigzags(weights: Array) -> bool:

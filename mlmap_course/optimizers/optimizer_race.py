@@ -23,7 +23,7 @@ from mlmap_course.shared.losses import frame_steps
 from mlmap_course.shared.two_class_problem import users_sample
 from mlmap_course.shared.wording import count, significant
 
-from .runs import DATA, LAST, RunScene, lowest, rises
+from .runs import DATA, LAST, RunScene, rises
 
 LENGTH = 40  # steps, or passes
 MOST_SGD_STEPS = 2000
@@ -100,7 +100,7 @@ class OptimizerRace(RunScene):
 
     @cached
     def second_order(self, p: Params) -> dict[str, Path]:
-        objective, least = self.objective(p), lowest(self.best(p))
+        objective, least = self.objective(p), self.best(p).least
         newton = minimize(objective, Newton(p.damped, max_steps=LENGTH, start=p.start))
         irls = minimize(objective, IRLS(max_steps=LENGTH, start=p.start))
         return {
@@ -131,7 +131,7 @@ class OptimizerRace(RunScene):
     @cached
     def so_far(self, p: Params) -> dict[str, tuple[Array, Array, Array]]:
         """Each runner's clock, weights and distance in J from the least, up to now."""
-        least, progress = lowest(self.best(p)), {}
+        least, progress = self.best(p).least, {}
         for name, path in self.runs(p).items():
             pace = self.sgd_pace(p) if name == "SGD" else 1
             taken = slice(int(p.step * pace + 1e-9) + 1)
@@ -162,7 +162,7 @@ class OptimizerRace(RunScene):
     def numbers(self, p: Params) -> dict[str, str]:
         best, gaps = self.best(p), {name: run[2][-1] for name, run in self.so_far(p).items()}
         if best.separated:
-            return {name: f"J = {significant(gap + lowest(best))}" for name, gap in gaps.items()}
+            return {name: f"J = {significant(gap + best.least)}" for name, gap in gaps.items()}
         passing = "SGD" if p.batch_size < len(self.problem(p).y) else ""  # it never stays
         numbers = {
             name: "arrived" if gap < FLOOR and name != passing else f"{significant(gap)} to go"
@@ -181,7 +181,7 @@ class OptimizerRace(RunScene):
         return " ".join(filter(None, outcomes))
 
     def _newton_outcome(self, p: Params) -> str:
-        newton, irls = (ending(run, lowest(self.best(p))) for run in self.second_order(p).values())
+        newton, irls = (ending(run, self.best(p).least) for run in self.second_order(p).values())
         if newton == irls == "diverges":
             return "Newton and IRLS diverge: where J is nearly straight, a full step overshoots."
         if newton == irls and newton.startswith("arrives"):
@@ -190,7 +190,7 @@ class OptimizerRace(RunScene):
 
     def _descent_outcome(self, p: Params) -> str:
         path = self.descent(p)
-        first, last = path.losses[[0, -1]] - lowest(self.best(p))
+        first, last = path.losses[[0, -1]] - self.best(p).least
         if self.cannot_settle(p, path):
             return "This η is too large for descent to settle."
         if last > FLOOR and rises(path.losses[-10:]):
@@ -204,7 +204,7 @@ class OptimizerRace(RunScene):
         if p.batch_size >= len(self.problem(p).y):
             return "With every point in its batch, SGD is gradient descent."
         shown = int(self.steps(p)[-1] * self.sgd_pace(p) + 1e-9)
-        gaps = self.sgd(p).losses[: shown + 1] - lowest(self.best(p))
+        gaps = self.sgd(p).losses[: shown + 1] - self.best(p).least
         early, late = np.array_split(gaps, 2)
         average = f"over the second half its J averages {significant(late.mean(), 2)} too high"
         if late.mean() > gaps[0]:

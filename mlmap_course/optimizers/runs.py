@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
-from mlmap_core.fitting.classifier_fit import Fit, fit
+from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array, finite
 from mlmap_core.models.objective import Objective
@@ -38,6 +39,23 @@ RANDOM_SAMPLES = ("two features", "one feature")
 DATA = Choice("data", tuple(SAMPLES))
 PRIOR = Checkbox("Gaussian prior on w")
 PRIOR_SCALE = Slider("prior τ", 0.1, 10, log=True, limits=(1e-3, 1e3), only_if="prior")
+
+
+class Best(NamedTuple):
+    """Where Newton's method leads from zero."""
+
+    path: Path
+    least: float  # the least J, or with no optimum the level that J approaches
+    separated: bool
+
+    @classmethod
+    def of(cls, objective: Objective) -> Best:
+        fitted = fit(objective)
+        return cls(fitted.path, float(fitted.path.losses[-1]), fitted.separated)
+
+    @property
+    def weights(self) -> Array:
+        return self.path.weights[-1]
 
 
 class RunScene(BatchedScene):
@@ -82,8 +100,8 @@ class RunScene(BatchedScene):
         return objective_of(self.problem(p), prior_of(p))
 
     @cached
-    def best(self, p: Params) -> Fit:
-        return fit(self.objective(p))
+    def best(self, p: Params) -> Best:
+        return Best.of(self.objective(p))
 
     @cached
     def curvature(self, p: Params) -> float:
@@ -157,11 +175,6 @@ def prior_of(p: Params) -> GaussianPrior | None:
 
 def estimate_of(p: Params) -> str:
     return "map" if prior_of(p) else "mle"
-
-
-def lowest(best: Fit) -> float:
-    """The least J, or with no optimum the level that J approaches."""
-    return float(best.path.losses[-1])
 
 
 def rises(losses: Array) -> bool:

@@ -26,7 +26,7 @@ from mlmap_course.shared.two_class_problem import Problem, users_sample
 from mlmap_course.shared.weight_space import trail
 from mlmap_course.shared.wording import fixed, significant
 
-from .runs import PRIOR, PRIOR_SCALE, RunScene, lowest, prior_of
+from .runs import PRIOR, PRIOR_SCALE, Best, RunScene, prior_of
 
 STEPS = 12
 APART = 1.4  # a place for the stray point that separates the classes
@@ -119,8 +119,16 @@ class Separation(RunScene):
         free = not p.prior_on_intercept
         return logistic.objective(problem.X, problem.y, prior_of(p), intercept=free)
 
+    @cached
+    def best(self, p: Params) -> Best:
+        problem = self.problem(p)
+        if p.prior or not has_gap(problem.X[:, 1], problem.y):
+            return Best.of(self.objective(p))
+        # A whole fit would take some thirty steps to find what the gap shows: J falls towards 0.
+        return Best(minimize(self.objective(p), Newton(max_steps=STEPS)), 0, separated=True)
+
     def levels(self, p: Params) -> list[float]:
-        return (lowest(self.best(p)) + RINGS * len(self.problem(p).y) / 11).tolist()
+        return (self.best(p).least + RINGS * len(self.problem(p).y) / 11).tolist()
 
     @cached
     def path(self, p: Params) -> Array:
@@ -186,3 +194,11 @@ class Separation(RunScene):
             "The classes overlap, so too steep a sigmoid would call some label nearly impossible. "
             f"That holds w back. There is an MLE, {ending}."
         )
+
+
+def has_gap(x: Array, y: Array) -> bool:
+    """Is there clear room between the two classes, both of which have points?"""
+    zeros, ones = x[y == 0], x[y == 1]
+    if not (zeros.size and ones.size):
+        return False
+    return bool(max(ones.min() - zeros.max(), zeros.min() - ones.max()) > 1e-3 * np.ptp(x))
