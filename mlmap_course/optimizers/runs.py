@@ -152,7 +152,7 @@ class RunScene(BatchedScene):
             frame_weights(weights, corners, across, up, "Loss J, b held at 0")
         lines = self.contours(p, weights.xlim, weights.ylim)
         optimum = None if best.separated else best.weights
-        size = 10 if prior_of(p) else 13  # large, to show behind a run that has arrived
+        size = 10 if has_prior(p) else 13  # large, to show behind a run that has arrived
         key = None if best.separated else estimate_of(p).upper()
         landscape(weights, lines, optimum, estimate_of(p), markersize=size, label=key)
         weights.handle("the start", p.start[0], p.start[1], move_start)
@@ -169,12 +169,16 @@ def objective_of(problem: Problem, prior: GaussianPrior | None = None) -> Object
     return logistic.objective(problem.X[:, 1:], problem.y, prior, intercept=False)
 
 
+def has_prior(p: Params) -> bool:
+    return "prior" in p and p.prior
+
+
 def prior_of(p: Params) -> GaussianPrior | None:
-    return GaussianPrior(p.prior_scale) if "prior" in p and p.prior else None
+    return GaussianPrior(p.prior_scale) if has_prior(p) else None
 
 
 def estimate_of(p: Params) -> str:
-    return "map" if prior_of(p) else "mle"
+    return "map" if has_prior(p) else "mle"
 
 
 def rises(losses: Array) -> bool:
