@@ -143,7 +143,7 @@ class GaussianClasses(Scene):
 
     def _plot_section(self, p: Params, ax: Panel) -> None:
         """Both models' probabilities, on the straight line through the two handles."""
-        ax.set(xlim=(-5, 5), ylim=(-0.04, 1.04), title="Through the two rings")
+        ax.set(xlim=(-5, 5), ylim=(-0.04, 1.04), title="Through the two centres")
         ax.set(xlabel="distance from halfway", ylabel="P(y = 1 | x)")
         gap = np.subtract(p.mean1, p.mean0)
         direction = gap / np.hypot(*gap) if gap.any() else np.array([1.0, 0.0])

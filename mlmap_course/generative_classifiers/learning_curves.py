@@ -46,7 +46,7 @@ class LearningCurves(Scene):
     presets = {
         "Naive Bayes is right": {},
         "A little wrong": {"correlation": 0.05},
-        "Badly wrong": {"correlation": 0.3},
+        "Badly wrong": {"correlation": 0.3, "step": len(SIZES) - 1},
         "A narrow prior": {"prior_scale": 0.1},
     }
 

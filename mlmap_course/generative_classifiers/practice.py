@@ -86,22 +86,27 @@ QUESTIONS = [
     ChoiceQuestion(
         name="fifty_points",
         prompt="The 20 features really are independent Gaussians within each class. Which errs "
-        r"less on new points: naive Bayes, or logistic regression with $\tau = 1$?",
+        r"less on new points: naive Bayes, or logistic regression with a prior of $\tau = 1$?",
         options=[
             Option(
-                "Logistic regression, with 50 points and with 1,000",
+                "Logistic regression with 50 points; a near tie with 1,000",
                 "It fits the training labels more closely, but with 50 points much of what it "
                 "fits is noise.",
             ),
             Option(
-                "Naive Bayes, by more and more as the data grow",
+                "A near tie with 50 points; naive Bayes with 1,000",
                 "The true log-odds are linear, so logistic regression closes in on them too.",
             ),
             Option(
-                "Naive Bayes with 50 points; with 1,000, a near tie",
+                "Naive Bayes with 50 points; a near tie with 1,000",
                 "With 50 points the errors are 16.8% and 19.9%. With 1,000 they are 13.6% and "
                 "13.9%, and the best possible is 13.4%.",
                 correct=True,
+            ),
+            Option(
+                "Naive Bayes with 50 points; logistic regression with 1,000",
+                "That happens when its assumption is a little wrong. Here it is true, so naive "
+                "Bayes closes in on the best possible rule.",
             ),
         ],
         explorer="learning_curves",
@@ -118,12 +123,13 @@ def spam_log_odds(spam: np.ndarray, other: np.ndarray, x: np.ndarray) -> float:
     return np.log(len(spam) / len(other)) + evidence.sum()
 
 
-def gaussian_weights(
-    mean0: np.ndarray, mean1: np.ndarray, covariance: np.ndarray, share1: float
-) -> tuple[np.ndarray, float]:
-    """The w and b of class 1's log-odds."""
+def gaussian_weights(X0: np.ndarray, X1: np.ndarray) -> tuple[np.ndarray, float]:
+    """The w and b of class 1's log-odds, from Gaussians with one covariance."""
+    mean0, mean1 = X0.mean(axis=0), X1.mean(axis=0)
+    deviations = np.vstack([X0 - mean0, X1 - mean1])
+    covariance = deviations.T @ deviations / len(deviations)
     w = np.linalg.solve(covariance, mean1 - mean0)
-    b = np.log(share1 / (1 - share1)) - w @ (mean0 + mean1) / 2
+    b = np.log(len(X1) / len(X0)) - w @ (mean0 + mean1) / 2
     return w, b
 
 
@@ -153,10 +159,25 @@ def _smoothed_shares(spam: np.ndarray, other: np.ndarray, x: np.ndarray) -> floa
     return np.log((len(spam) + 1) / (len(other) + 1)) + _without_shares(spam, other, x)
 
 
-def _with_weights(w: np.ndarray, middle: np.ndarray, share1: float) -> tuple[np.ndarray, float]:
-    return w, np.log(share1 / (1 - share1)) - w @ middle
+def _scatter(X: np.ndarray) -> np.ndarray:
+    return (X - X.mean(axis=0)).T @ (X - X.mean(axis=0))
 
 
+def _pooled(X0: np.ndarray, X1: np.ndarray, fewer: int = 0) -> np.ndarray:
+    return (_scatter(X0) + _scatter(X1)) / (len(X0) + len(X1) - fewer)
+
+
+def _weights(X0: np.ndarray, X1: np.ndarray, covariance: np.ndarray) -> tuple[np.ndarray, float]:
+    w = np.linalg.solve(covariance, X1.mean(axis=0) - X0.mean(axis=0))
+    return w, np.log(len(X1) / len(X0)) - w @ (X0.mean(axis=0) + X1.mean(axis=0)) / 2
+
+
+def _equal_shares(X0: np.ndarray, X1: np.ndarray) -> tuple[np.ndarray, float]:
+    w, b = gaussian_weights(X0, X1)
+    return w, b - np.log(len(X1) / len(X0))
+
+
+_CLOUD = np.random.default_rng(12).normal(size=(12, 3)).round(1)
 _SPAM = np.array([[1, 0], [1, 1], [0, 0]])
 _OTHER = np.array([[0, 1], [0, 1], [1, 0], [0, 1], [0, 0]])
 _MANY_WORDS = (np.random.default_rng(12).random((13, 3000)) < 0.4).astype(int)
@@ -188,28 +209,35 @@ EXERCISES = [
     ),
     Exercise(
         solution=gaussian_weights,
-        forbidden=["mlmap_core.GaussianDiscriminant", "mlmap_core.models.gaussian_classes"],
+        forbidden=["mlmap_core.GaussianDiscriminant", "sklearn"],
         cases=[
-            (np.array([1.0, 0.0]), np.array([3.0, 1.0]), np.array([[2.0, 1.0], [1.0, 3.0]]), 0.2),
-            (np.array([1.0]), np.array([5.0]), np.array([[4.0]]), 0.75),
-            (np.array([2, -1]), np.array([0, 3]), np.array([[3, -1], [-1, 2]]), 0.5),
-            (np.array([0.0, 1.0, 2.0]), np.array([1.0, 1.0, -1.0]), np.eye(3) + 0.5, 0.6),
+            (np.array([[0.0, 0.0], [2.0, 2.0]]), np.array([[3.0, 1.0], [5.0, 1.0], [4.0, 4.0]])),
+            (np.array([[0.0], [1.0], [5.0]]), np.array([[4.0], [8.0]])),
+            (np.array([[0, 1], [1, 3], [3, 1]]), np.array([[2, 0], [5, 2], [4, -1]])),
+            (_CLOUD[:8], _CLOUD[8:] + 1),
         ],
         hints=[
-            r"`np.linalg.solve(covariance, v)` is $\Sigma^{-1}v$.",
-            r"The intercept needs $w$, the point halfway between the means, and "
-            r"$\pi_0 = 1 - \pi_1$.",
+            "Subtract each class's own mean from its rows, and stack the results as `D`. Then "
+            r"$\hat\Sigma$ is `D.T @ D / len(D)`.",
+            r"The intercept needs $w$, the point halfway between the means, and the ratio of the "
+            "shares, which is `len(X1) / len(X0)`.",
         ],
         mistakes={
-            lambda mean0, mean1, covariance, share1: _with_weights(
-                (mean1 - mean0) / np.diag(covariance), (mean0 + mean1) / 2, share1
-            ): "That uses the variances alone, as naive Bayes does. Solve with the whole matrix.",
-            lambda mean0, mean1, covariance, share1: _with_weights(
-                covariance @ (mean1 - mean0), (mean0 + mean1) / 2, share1
-            ): r"That multiplies by $\Sigma$. You need $\Sigma^{-1}$.",
-            lambda mean0, mean1, covariance, share1: gaussian_weights(
-                mean0, mean1, covariance, 0.5
-            ): r"The class shares are missing from $b$: add $\log(\pi_1/\pi_0)$.",
+            lambda X0, X1: _weights(X0, X1, np.diag(np.diag(_pooled(X0, X1)))): (
+                "That uses the variances alone, as naive Bayes does. Solve with the whole matrix."
+            ),
+            lambda X0, X1: _weights(X0, X1, _scatter(np.vstack([X0, X1])) / (len(X0) + len(X1))): (
+                "That measures every point from the mean of all. Use its own class's mean."
+            ),
+            lambda X0, X1: _weights(
+                X0, X1, (_scatter(X0) / len(X0) + _scatter(X1) / len(X1)) / 2
+            ): (
+                "That gives the two classes equal say in the covariance. Give each point equal say."
+            ),
+            lambda X0, X1: _weights(X0, X1, _pooled(X0, X1, fewer=2)): (
+                "That covariance divides by $n - 2$. The MLE divides by $n$."
+            ),
+            _equal_shares: r"The class shares are missing from $b$: add $\log(\pi_1/\pi_0)$.",
         },
     ),
 ]

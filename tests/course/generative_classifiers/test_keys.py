@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import sympy
 from scipy import optimize, stats
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.naive_bayes import BernoulliNB
 
 from mlmap_course.generative_classifiers import derivations, drills, practice
@@ -68,11 +69,9 @@ def test_the_spam_filter_is_scikit_learns():
         assert practice.spam_log_odds(spam, other, new) == pytest.approx(one - zero)
 
 
-def test_the_gaussian_weights_give_the_log_odds():
-    for mean0, mean1, covariance, share in practice.EXERCISES[1].cases:
-        w, b = practice.gaussian_weights(mean0, mean1, covariance, share)
-        points = np.random.default_rng(0).normal(size=(6, len(w)))
-        zero, one = (
-            stats.multivariate_normal(m, covariance).logpdf(points) for m in (mean0, mean1)
-        )
-        assert points @ w + b == pytest.approx(one - zero + np.log(share / (1 - share)))
+def test_the_gaussian_weights_are_scikit_learns():
+    for X0, X1 in practice.EXERCISES[1].cases:
+        model = LinearDiscriminantAnalysis(solver="lsqr")
+        model.fit([*X0, *X1], [0] * len(X0) + [1] * len(X1))
+        expected = np.append(model.coef_, model.intercept_)
+        assert np.append(*practice.gaussian_weights(X0, X1)) == pytest.approx(expected)

@@ -1,18 +1,18 @@
 """The numbers and the claims of lesson 12's text."""
 
+import itertools
+import re
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 import sympy
-from scipy import special, stats
+from scipy import optimize, special, stats
 from sklearn.datasets import load_digits
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import BernoulliNB
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
-from mlmap_core import datasets
 from mlmap_course.generative_classifiers import experiment
 from mlmap_course.generative_classifiers.practice import QUESTIONS
 from tests.course.readouts import quoted, shown
@@ -71,11 +71,32 @@ def test_the_example_in_one_dimension(page):
     assert one - zero == pytest.approx([-3, -2, 0]) and "$w = 1$ and $b = -3$" in page.prose
 
 
-def test_the_penguins(page):
-    birds = datasets.penguins().dropna().query("species == 'Gentoo'")
-    bills = birds[["bill_length_mm", "bill_depth_mm"]]
-    (w,) = LinearDiscriminantAnalysis(solver="lsqr").fit(bills, birds.sex).coef_
-    assert f"w: {w.round(2)}" in page.printed and (w > 0).all()
+def test_the_example_with_two_variances(page):
+    def z(x):
+        return stats.norm.logpdf(x, 2, 2) - stats.norm.logpdf(x, 0, 1)
+
+    x = np.arange(-4, 4)
+    assert z(x) == pytest.approx(3 / 8 * x**2 + x / 2 - 1 / 2 - np.log(2))
+    low, high = optimize.brentq(z, -9, 0), optimize.brentq(z, 0, 9)
+    assert f"zero at ${low:.2f}$ and {high:.2f}" in page.prose
+
+
+def test_the_example_in_two_dimensions(page):
+    x = np.random.default_rng(0).normal(size=(5, 2))
+    zero, one = (stats.multivariate_normal([m, 0], [[2, 1], [1, 1]]).logpdf(x) for m in (0, 1))
+    assert one - zero == pytest.approx(x @ [1, -1] - 0.5) and "$w = (1, -1)$" in page.prose
+
+
+def test_the_three_words(page):
+    model = MultinomialNB().fit([[5, 0, 2], [1, 1, 1]], ["a spam", "other"])
+    assert f"= {np.exp(model.feature_log_prob_[0] @ [2, 0, 1]):.3f}$" in page.prose
+
+
+def test_the_table_of_parameters(page):
+    means, shares, covariance = 3 * 4, 2, len(np.triu_indices(4)[0])
+    generative = [means + shares + extra for extra in (0, 4, covariance, 3 * covariance)]
+    counts = [3 * (2**4 - 1) + shares, *generative, 2 * 5]
+    assert re.findall(r"(?m)\$ \| (\d+) \|$", page.prose) == list(map(str, counts))
 
 
 def test_what_to_try_with_the_gaussians(make):
@@ -108,6 +129,11 @@ def test_what_to_try_with_the_curves(make, page):
     assert 100 * known.mean() < errors(right, 0)[1]
     naive, logistic, best = errors("Badly wrong", thousand)
     assert f"near {naive:.0f}%" in page.prose and logistic < best + 1
+    last_ten = [
+        fits.weights[thousand, :, 11:].mean()
+        for fits in (experiment.naive_fits(0.3), experiment.logistic_fits(0.3, 1))
+    ]
+    assert abs(last_ten[0]) < 0.03 and last_ten[1] < -0.3
     early, late = errors("A little wrong", fifty), errors("A little wrong", thousand)
     assert early[0] < early[1] - 1 and late[0] > late[1] + 1
     assert all(np.diff(errors("A narrow prior", step)[:2]) < 0.15 for step in range(7))
@@ -130,19 +156,16 @@ def test_the_table_of_the_digits(page):
 
 def test_the_table_of_exponential_families():
     z, u = sympy.Symbol("z"), np.arange(2)
-    families = {
-        sympy.log(1 + sympy.exp(z)): lambda z: stats.bernoulli(special.expit(z)),
-        z**2 / 2: stats.norm,
-        sympy.exp(z): lambda z: stats.poisson(np.exp(z)),
-    }
-    for A, family in families.items():
-        log_h = []
-        for at in (-1, 0.5):
-            member = family(at)
-            assert float(A.diff(z).subs(z, at)) == pytest.approx(member.mean())
-            logs = member.logpdf(u) if family is stats.norm else member.logpmf(u)
-            log_h.append(logs - at * u + float(A.subs(z, at)))
-        assert log_h[0] == pytest.approx(log_h[1])
+    families = [
+        ([1, 1], sympy.log(1 + sympy.exp(z)), lambda z: stats.bernoulli(special.expit(z))),
+        (np.exp(-(u**2) / 2) / np.sqrt(2 * np.pi), z**2 / 2, stats.norm),
+        (1 / special.factorial(u), sympy.exp(z), lambda z: stats.poisson(np.exp(z))),
+    ]
+    for (h, A, family), at in itertools.product(families, [-1, 0.5]):
+        member = family(at)
+        assert float(A.diff(z).subs(z, at)) == pytest.approx(member.mean())
+        chances = member.pdf(u) if family is stats.norm else member.pmf(u)
+        assert chances == pytest.approx(h * np.exp(at * u - float(A.subs(z, at))))
 
 
 @pytest.mark.parametrize(
