@@ -30,17 +30,21 @@ def regions(ax: Panel, weights: Array, linewidth: float = 1.0) -> None:
 
     `weights` is (K, 3): each class's intercept and two weights, in the panel's units.
     """
-    view = corners_of(ax.xlim, ax.ylim, margin=0.1)  # so that only the borders between classes show
+    view = corners_of(ax, margin=0.1)  # so that only the borders between classes show
     for k, color in enumerate(CLASS_COLORS[: len(weights)]):
         corners = region(weights, k, view)
         ax.fill(*corners.T, facecolor=tint(color, 0.22), edgecolor=INK, linewidth=linewidth)
 
 
-def corners_of(xlim: Range, ylim: Range, margin: float = 0) -> Array:
+def corners_of(ax: Panel, margin: float = 0) -> Array:
     """In order, and this share of the panel's size outside it."""
-    (left, right), (bottom, top) = xlim, ylim
-    corners = np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
+    corners = rectangle(ax.xlim, ax.ylim)
     return corners + 2 * margin * (corners - corners.mean(axis=0))
+
+
+def rectangle(xlim: Range, ylim: Range) -> Array:
+    (left, right), (bottom, top) = xlim, ylim
+    return np.array([(left, bottom), (left, top), (right, top), (right, bottom)])
 
 
 def region(weights: Array, k: int, corners: Array) -> Array:

@@ -16,7 +16,7 @@ from mlmap_core.explore.rendering.geometry import Array
 from mlmap_course.shared.levels import levels_above
 from mlmap_course.shared.looks import tint
 
-from .classes import corners_of, region
+from .classes import rectangle, region
 
 PALEST = 0.1  # the share of a class's colour wherever it wins
 DEEPER = {0.9: 0.21, 0.99: 0.32}  # and where its probability is above each level
@@ -59,7 +59,7 @@ def shade_keys(ax: Panel) -> None:
 
 def winning_polygons(W: Array, xlim: Range, ylim: Range) -> list[Array]:
     """The corners of the part of the view where each class has the highest score."""
-    view = corners_of(xlim, ylim)
+    view = rectangle(xlim, ylim)
     return [region(W, k, view) for k in range(len(W))]
 
 

@@ -113,7 +113,7 @@ class SoftmaxWeights(Scene):
         plane.set(xlabel="x₁", ylabel="x₂", title="The predicted class")
         # A shift or a pin changes no region. Leaving them out spares sending the same ones again.
         unshifted = np.column_stack([p.intercepts, p.weights])
-        inside = corners_of(plane.xlim, plane.ylim, -0.05)
+        inside = corners_of(plane, -0.05)
         shaded_regions(plane, unshifted)
         for k in range(3):
             if len(corners := region(unshifted, k, inside)):
