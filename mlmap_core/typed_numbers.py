@@ -43,6 +43,11 @@ def read_number(typed: str, example: str = "0.35, 7/20 or 35%") -> float:
     return value
 
 
+def is_close(value: float, target: float, tolerance: float) -> bool:
+    # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.
+    return bool(abs(value - target) <= tolerance + 1e-9 * abs(target))
+
+
 def _read_decimal(text: str) -> float:
     with_point = text.replace(",", ".")
     if _MAYBE_THOUSANDS.fullmatch(text):

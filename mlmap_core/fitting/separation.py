@@ -29,9 +29,7 @@ def classes_are_separated(objective: Objective, w: Array) -> bool:
     else:
         labels, W = objective.y.argmax(axis=1), w
     margins = _margins(W / (np.abs(W).max() or 1), Z, labels)
-    if (margins > TIE).all():
-        return True
-    return _linear_program_separates(Z, labels, margins)
+    return bool((margins > TIE).all()) or _linear_program_separates(Z, labels, margins)
 
 
 def _margins(W: Array, Z: Array, labels: Labels) -> Array:
@@ -59,13 +57,9 @@ def _linear_program_separates(Z: Array, labels: Labels, fitted_margins: Array) -
     while True:
         points, rivals = np.divmod(pairs, K)
         columns = np.column_stack([rivals, labels[points]])[:, :, None] * p + np.arange(p)
-        losses = sparse.csr_array(
-            (
-                np.hstack([Z[points], -Z[points]]).ravel(),
-                (np.repeat(np.arange(len(pairs)), 2 * p), columns.ravel()),
-            ),
-            shape=(len(pairs), K * p),
-        )
+        entries = np.hstack([Z[points], -Z[points]]).ravel()
+        row_starts = 2 * p * np.arange(len(pairs) + 1)
+        losses = sparse.csr_array((entries, columns.ravel(), row_starts), (len(pairs), K * p))
         result = optimize.linprog(
             -total.ravel(),
             A_ub=losses,

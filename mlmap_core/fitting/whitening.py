@@ -112,10 +112,7 @@ def _principal_directions(columns: Array) -> tuple[Array, Array]:
 
 
 def _bordered(corner: float, top: Array, rest: Array) -> Array:
-    """[[corner, top], [0, rest]]"""
-    matrix = np.zeros((len(rest) + 1, len(top) + 1))
-    matrix[0, 0], matrix[0, 1:], matrix[1:, 1:] = corner, top, rest
-    return matrix
+    return np.block([[np.array(corner), top], [np.zeros((len(rest), 1)), rest]])
 
 
 class Whitened(Objective):

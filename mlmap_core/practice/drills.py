@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlmap_core.practice.derivations import ChoiceStep, Mark
-from mlmap_core.typed_numbers import read_number, suitable_format
+from mlmap_core.typed_numbers import is_close, read_number, suitable_format
 
 
 @dataclass(frozen=True)
@@ -25,23 +25,19 @@ class Blank:
         hint, _ = suitable_format([self.answer, *self.mistakes], self.tolerance)
         return {"prompt": self.prompt, "format": hint}
 
-    def is_close(self, value: float, target: float, tolerances: int = 1) -> bool:
-        # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.
-        return bool(abs(value - target) <= tolerances * self.tolerance + 1e-9 * abs(target))
-
     def mark(self, typed: str) -> Mark:
         try:
             value = read_number(typed)
         except ValueError as error:
             return Mark("unread", str(error))
-        if self.is_close(value, self.answer):
+        if is_close(value, self.answer, self.tolerance):
             return Mark("right", "")
         for mistake in sorted(self.mistakes, key=lambda mistake: abs(mistake - value)):
-            if self.is_close(value, mistake):
+            if is_close(value, mistake, self.tolerance):
                 return Mark("wrong", self.mistakes[mistake], "listed")
-        if self.is_close(-value, self.answer):
+        if is_close(-value, self.answer, self.tolerance):
             return Mark("wrong", "The sign is flipped.", "sign")
-        if self.is_close(value, self.answer, tolerances=4):
+        if is_close(value, self.answer, 4 * self.tolerance):
             return Mark("wrong", "That is near. Keep more digits as you work.", "rounding")
         return Mark("wrong", "")
 
@@ -82,5 +78,5 @@ class Drill:
 
 
 def _tells_apart(blank: Blank) -> bool:
-    near = (blank.is_close(mistake, blank.answer, tolerances=2) for mistake in blank.mistakes)
+    near = (is_close(mistake, blank.answer, 2 * blank.tolerance) for mistake in blank.mistakes)
     return math.isfinite(blank.answer) and not any(near)

@@ -2,32 +2,15 @@
 
 import html
 import textwrap
+import tomllib
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from mlmap_core.practice.cards.question_text import to_output_html
 from mlmap_core.practice.diagnosis import Verdict, evidence
 from mlmap_core.practice.exercises import Exercise
 
-# Each mark has its own shape, so that colour is never the only sign.
-_TONES = {
-    "solved": ("✓", "var(--jp-success-color1, #388e3c)"),
-    "not yet": ("△", "var(--jp-warn-color1, #f57c00)"),
-    "not started": ("○", "var(--jp-border-color1, #bdbdbd)"),
-    "help": ("", "var(--jp-brand-color1, #1976d2)"),
-}
-_CARD = (
-    "border-left: 4px solid {colour}; padding: 0.3em 0.9em; margin: 0.2em 0; line-height: 1.5; "
-    "font-size: var(--mlmap-font-size, inherit)"
-)
-_LISTING = (
-    "margin: 0.4em 0; padding: 0.5em 0.8em; white-space: pre-wrap; font-size: 0.93em; "
-    "word-break: normal; background: var(--jp-cell-editor-background, #f5f5f5)"
-)
-# The fonts of a question's card. An output has no stylesheet of ours outside JupyterLab.
-_MATH_STYLE = (
-    "<style>.mlmap-note math { font: 400 1.05em 'STIX Two Math', 'Cambria Math', "
-    "'Latin Modern Math', 'DejaVu Math TeX Gyre', math }</style>"
-)
+LOOK = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 class Listing(str):
@@ -42,7 +25,7 @@ class Note:
 
     @property
     def heading(self) -> str:
-        return f"{_TONES[self.tone][0]} {self.title}".strip()
+        return f"{LOOK['tones'][self.tone]['mark']} {self.title}".strip()
 
     def __repr__(self) -> str:
         blocks = [
@@ -52,15 +35,15 @@ class Note:
         return "\n".join([self.heading, *blocks])
 
     def _repr_html_(self) -> str:
+        listing, style = LOOK["listing"], LOOK["card"].format(**LOOK["tones"][self.tone])
         blocks = [
-            f'<pre style="{_LISTING}">{html.escape(block)}</pre>'
+            f'<pre style="{listing}">{html.escape(block)}</pre>'
             if isinstance(block, Listing)
             else f"<div>{to_output_html(block)}</div>"
             for block in self.blocks
         ]
-        style = _CARD.format(colour=_TONES[self.tone][1])
         body = f"<div><strong>{to_output_html(self.heading)}</strong></div>{''.join(blocks)}"
-        fonts = _MATH_STYLE if "<math" in body else ""
+        fonts = LOOK["math"] if "<math" in body else ""
         return f'<div class="mlmap-note" style="{style}">{fonts}{body}</div>'
 
 

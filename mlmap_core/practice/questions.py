@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
-from mlmap_core.typed_numbers import read_number, suitable_format
+from mlmap_core.typed_numbers import is_close, read_number, suitable_format
 
 
 class Marking(NamedTuple):
@@ -100,7 +100,7 @@ class NumberQuestion(Question):
                 f"Question {self.name!r} needs a finite answer and a tolerance of 0 or more."
             )
         for value in self.mistakes:
-            if self._is_close(value, self.answer):
+            if is_close(value, self.answer, self.tolerance):
                 raise ValueError(
                     f"In question {self.name!r} the mistake {value:g} would count as right: "
                     f"it is within {self.tolerance:g} of the answer. Lower the tolerance."
@@ -118,16 +118,12 @@ class NumberQuestion(Question):
     def mark(self, typed: str) -> Marking:
         """Mark a number as a student types it. Raises ValueError if it cannot be read."""
         value = read_number(typed, example=self.format[1])
-        correct = self._is_close(value, self.answer)
+        correct = is_close(value, self.answer, self.tolerance)
         explanations = [self.explanation]
         nearest = min(self.mistakes, key=lambda mistake: abs(mistake - value), default=None)
-        if not correct and nearest is not None and self._is_close(value, nearest):
+        if not correct and nearest is not None and is_close(value, nearest, self.tolerance):
             explanations.append(self.mistakes[nearest])
         # One digit finer than the tolerance.
         decimals = 1 - math.floor(math.log10(self.tolerance)) if self.tolerance else 12
         shown = f"{round(self.answer, decimals) + 0.0:.10g}".replace("-", "−")
         return Marking(correct, shown, explanations)
-
-    def _is_close(self, value: float, target: float) -> bool:
-        # The slack lets 0.13 pass for 0.125, which rounding error would otherwise refuse.
-        return bool(abs(value - target) <= self.tolerance + 1e-9 * abs(target))

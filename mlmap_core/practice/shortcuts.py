@@ -100,11 +100,8 @@ def _things_named(
     spelling, thing, imported = "", _UNKNOWN, ""
     for step in dis.get_instructions(code):
         # Newer Pythons merge two steps into one, which then has two names.
-        name = (
-            step.argval[-1]
-            if "FAST_" in step.opname and type(step.argval) is tuple
-            else step.argval
-        )
+        is_merged = "FAST_" in step.opname and type(step.argval) is tuple
+        name = step.argval[-1] if is_merged else step.argval
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
             spelling, thing = name, namespace.get(name, _UNKNOWN)
         elif step.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):

@@ -135,9 +135,8 @@ def legend_rows(keys: tuple[Key, ...], width: float, *, wrap: bool) -> tuple[tup
 
 
 def _row_length(row: Sequence[Key]) -> float:
-    return (
-        sum(KEY_LENGTH + KEY_PAD + length(label, KEY_SIZE) + KEY_GAP for label, _ in row) - KEY_GAP
-    )
+    keys = (KEY_LENGTH + KEY_PAD + length(label, KEY_SIZE) + KEY_GAP for label, _ in row)
+    return sum(keys) - KEY_GAP
 
 
 @functools.lru_cache(maxsize=64)

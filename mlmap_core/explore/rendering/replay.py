@@ -101,9 +101,7 @@ def _image(image: Operation, renderer: Any, gc: GraphicsContextBase, scale: Affi
     shape = image["columns"], image["rows"]
     source = Image.frombytes("RGBA", shape, base64.b64decode(image["image"]))
     square = Affine2D.from_values(*image["edges"]) + scale
-    box = Bbox.from_extents(
-        *np.sort(square.transform([(0, 0), (1, 0), (0, 1), (1, 1)]), 0)[::3].flat
-    )
+    box = Path.unit_rectangle().get_extents(square)
     if (box := Bbox.intersection(box, gc.get_clip_rectangle() or box)) is None:  # type: ignore[assignment]
         return
     zoom = renderer.get_image_magnification()

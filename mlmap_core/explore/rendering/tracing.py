@@ -73,15 +73,11 @@ class Tracer(RendererBase):
     def option_scale_image(self) -> bool:
         return True
 
-    def option_image_nocomposite(self) -> bool:
-        return True
-
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return super().get_text_width_height_descent(
-            s if ismath else drawable(s, prop), prop, ismath
-        )
+        measured = s if ismath else drawable(s, prop)
+        return super().get_text_width_height_descent(measured, prop, ismath)
 
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
