@@ -1,7 +1,6 @@
 """The MLE and the MAP of a design, on plain arrays, and how each does on the held-out rows."""
 
-import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from mlmap_core.fitting.linear_fit import LinearFit, fit_linear
 from mlmap_core.models import logistic, softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import log_density
-from mlmap_core.models.objective import with_ones
+from mlmap_core.models.objective import Objective, with_ones
 from mlmap_core.models.optimizers import Newton
 from mlmap_core.models.priors import GaussianPrior
 
@@ -37,6 +36,19 @@ class Estimate:
     stderrs_for_95: float = 1.959963984540054
     separated: bool = False
     converged: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountingNewton(Newton):
+    """Says how many steps it has taken."""
+
+    label: str
+    progress: Progress
+
+    def steps(self, objective: Objective, w: Array) -> Iterator[Array]:
+        for count, reached in enumerate(super().steps(objective, w), start=1):
+            self.progress(f"{self.label}: step {count}")
+            yield reached
 
 
 def class_scores(weights: Array, X: Array) -> Array:
@@ -79,17 +91,14 @@ class Fits:
         return self._estimate(line, weights, log_likelihood, np.sqrt(np.mean((y - predicted) ** 2)))
 
     def _classifier(self, prior: GaussianPrior | None) -> Estimate:
-        design, steps = self.design, itertools.count(1)
+        design = self.design
         model = logistic if design.model == "logistic" else softmax
         X = self._X if prior else self._X[:, design.is_term]
         objective, start = model.objective(X, self._y, prior, counts=self._counts), self._start
         if start is not None and objective.loss(start) > objective.loss(0 * start):
             start = None  # under a narrow prior, zero is the better guess
-        result = fit(
-            objective,
-            Newton(start=start),
-            lambda: self._progress(f"Fitting the {'MAP' if prior else 'MLE'}: step {next(steps)}"),
-        )
+        label = f"Fitting the {'MAP' if prior else 'MLE'}"
+        result = fit(objective, CountingNewton(start=start, label=label, progress=self._progress))
         w, converged = self._for_columns(result.weights), result.path.stop_reason == "converged"
         if prior is None and converged:
             self._start = w  # with many rows or a wide prior, the MAP is a step or two from here
