@@ -1,7 +1,10 @@
+import typing
+
+import pandas
+
 from . import datasets as datasets
 from . import explore as explore
 from . import practice as practice
-from .datasets.tables.reading import read_table as read_table
 from .explore.caching import cached as cached
 from .explore.controls import Checkbox as Checkbox
 from .explore.controls import Choice as Choice
@@ -38,3 +41,5 @@ from .models.poisson import Gamma as Gamma
 from .models.priors import GaussianPrior as GaussianPrior
 from .models.priors import LaplacePrior as LaplacePrior
 from .models.softmax import softmax as softmax
+
+read_table: typing.Callable[..., pandas.DataFrame]

@@ -1,4 +1,4 @@
-"""Finds the course's explorers by their file names, and imports none of them."""
+"""Finds the course's functions by their file names, and imports none of them."""
 
 import functools
 import importlib.util
@@ -16,16 +16,20 @@ def course_folder() -> Path:
 
 
 @functools.cache
-def explorer_modules() -> dict[str, str]:
-    """By name: an explorer is a function NAME that returns a Scene or an Explorer, in NAME.py."""
+def modules_returning(*types: str) -> dict[str, str]:
+    """By name, the module of each function NAME in a lesson's NAME.py that returns such a type."""
     return {
         path.stem: f"{COURSE}.{path.parent.name}.{path.stem}"
         for path in sorted(course_folder().glob("*/*.py"))
-        if _defines_explorer(path)
+        if _return_type(path) in types
     }
 
 
-def _defines_explorer(path: Path) -> bool:
-    signature = rf"(?ms)^def {re.escape(path.stem)}\(.*?\) -> ([^\n]*):$"
+def explorer_modules() -> dict[str, str]:
+    return modules_returning("Scene", "Explorer")
+
+
+def _return_type(path: Path) -> str | None:
+    signature = rf"(?ms)^def {re.escape(path.stem)}\(.*?\) -> (?:\w+\.)?([^\n]*):$"
     found = re.search(signature, path.read_text("utf-8"))
-    return found is not None and found[1].removeprefix("mm.") in ("Scene", "Explorer")
+    return found[1] if found else None

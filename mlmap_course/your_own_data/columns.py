@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_complex_dtype, is_numeric_dtype
 
-from mlmap_core.datasets.tables.columns import are_measurements, is_number, spelled_code
-from mlmap_core.datasets.tables.missing import likely_codes
 from mlmap_course.shared.wording import count
 
+from .tables.columns import are_measurements, is_number, spelled_code
+from .tables.missing import likely_codes
 from .wording import quoted
 
 MAX_CLASSES = 10

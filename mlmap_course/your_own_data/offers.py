@@ -3,10 +3,9 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from mlmap_core.datasets.tables.remarks import Cure, TableError
-
 from .notes import codes_in
 from .source import Source, TableFile
+from .tables.remarks import Cure, TableError
 from .wording import literal, quoted
 
 MOST_CODES = 3  # a survey can have a code in each of a hundred columns

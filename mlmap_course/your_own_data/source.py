@@ -9,11 +9,11 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 
 from mlmap_core.datasets.real import penguins
-from mlmap_core.datasets.tables.reading import file_bytes, parse_table
-from mlmap_core.datasets.tables.remarks import Remark, TableError
 from mlmap_course.shared.wording import count
 
 from .columns import Variable, variables
+from .tables.reading import file_bytes, parse_table
+from .tables.remarks import Remark, TableError
 from .wording import literal, quoted
 
 UNNAMED = "your_table"

@@ -6,10 +6,9 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from mlmap_core.datasets.tables.remarks import TableError
-from mlmap_core.datasets.tables.rows import check_size, megabytes
-
 from .source import Source, TableFile
+from .tables.remarks import TableError
+from .tables.rows import check_size, megabytes
 from .wording import quoted
 
 UPLOAD_LIMIT = 8_000_000  # Jupyter's messages stop at 10 MB, and a file near that arrives empty

@@ -145,6 +145,18 @@ def test_the_dependencies_are_what_the_packages_import():
     assert imported(everywhere) | never_imported == for_all | for_homework
 
 
+def test_read_table_is_listed_and_loads_at_first_use():
+    code = """
+import sys
+import mlmap_core as mm
+print("read_table" in dir(mm), "pandas" in sys.modules or "mlmap_course" in sys.modules)
+from mlmap_core import read_table
+print(read_table is mm.read_table, read_table.__name__, hasattr(mm, "read_tables"))
+"""
+    said = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert said == ["True", "False", "True", "read_table", "False"]
+
+
 def test_the_first_explorer_loads_nothing_heavy():
     code = """
 import sys

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mlmap_core.datasets.tables.reading import parse_table
+from mlmap_course.your_own_data.tables.reading import parse_table
 
 NAMES = ["dose", "age", "größe", "bill length", "cost, net", "x1", "Q2", "ok?", "a;b"]
 LABELS = ["yes", "no", "Zoë", "far end", "a;b;c;d;e", "tea, hot", 'the "best"', "x|y", "None"]

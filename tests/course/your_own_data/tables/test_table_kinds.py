@@ -15,9 +15,9 @@ import xlwt
 from openpyxl.styles import Font
 from PIL import Image
 
-from mlmap_core.datasets.tables.missing import likely_codes
-from mlmap_core.datasets.tables.reading import parse_table
-from mlmap_core.datasets.tables.remarks import TableError
+from mlmap_course.your_own_data.tables.missing import likely_codes
+from mlmap_course.your_own_data.tables.reading import parse_table
+from mlmap_course.your_own_data.tables.remarks import TableError
 
 
 def parse(content, **options):

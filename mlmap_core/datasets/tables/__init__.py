@@ -1,1 +1,0 @@
-"""The table reader, `mm.read_table`."""
