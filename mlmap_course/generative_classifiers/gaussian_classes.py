@@ -138,7 +138,7 @@ class GaussianClasses(Scene):
             plane.plot(*line.T, style="mle", zorder=4, label="logistic regression")
         for k, mean in enumerate([p.mean0, p.mean1]):
             plane.dot(*mean, style=f"class {k}", marker="o", markersize=9)
-            plane.handle(f"class {k}", *mean, mover(f"mean{k}"))
+            plane.handle(f"class {k}", mean[0], mean[1], mover(f"mean{k}"))
         self._plot_section(p, section)
 
     def _plot_section(self, p: Params, ax: Panel) -> None:

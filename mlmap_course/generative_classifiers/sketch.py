@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mlmap_core.explore.drawing.panel import Panel, parted
 from mlmap_core.explore.scene_params import Changes, Params
@@ -56,7 +57,7 @@ def checked_pen(pen: Any) -> Pen:
     raise ValueError(f"pen must be like (0, 3, -1), with a row and a column from 0 to 7: {pen!r}.")
 
 
-def places(pixels: Array) -> tuple[Array, Array]:
+def places(pixels: ArrayLike) -> tuple[Array, Array]:
     """The x and y of the middle of each pixel that is not 0."""
     rows, columns = np.divmod(np.flatnonzero(pixels), SIDE)
     return columns.astype(float), SIDE - 1.0 - rows
