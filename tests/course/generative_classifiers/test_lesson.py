@@ -96,7 +96,7 @@ def test_the_table_of_parameters(page):
     means, shares, covariance = 3 * 4, 2, len(np.triu_indices(4)[0])
     generative = [means + shares + extra for extra in (0, 4, covariance, 3 * covariance)]
     counts = [3 * (2**4 - 1) + shares, *generative, 2 * 5]
-    assert re.findall(r"(?m)\$ \| (\d+) \|$", page.prose) == list(map(str, counts))
+    assert re.findall(r"\$ \| (\d\d) \|", page.prose) == list(map(str, counts))
 
 
 def test_what_to_try_with_the_gaussians(make):
