@@ -2,8 +2,9 @@
 
 import difflib
 from collections.abc import Collection
-from numbers import Integral
 from typing import Any
+
+from mlmap_core.models.checks import whole_number
 
 from .controls import Control
 from .scene import Scene
@@ -40,9 +41,4 @@ def check_request(explorer: str, request: Changes, known: Collection[str]) -> No
             has = f"It has: {', '.join(known)}."
             raise ValueError(f"{explorer} has no parameter {name!r}.{guess} {has}")
     if "seed" in request:
-        check_count("seed", request["seed"])
-
-
-def check_count(name: str, value: Any) -> None:
-    if not isinstance(value, Integral) or int(value) < 0:
-        raise ValueError(f"{name} must be a whole number from 0 up, not {value!r}.")
+        whole_number("seed", request["seed"], at_least=0)

@@ -73,8 +73,3 @@ class Scene:
     def from_record(self, kept: Changes) -> Changes:
         """The changes that bring back what `to_record` returned."""
         return kept
-
-
-def next_seed(p: Params) -> Changes:
-    """What a "New sample" button does."""
-    return {"seed": p.seed + 1}

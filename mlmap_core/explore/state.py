@@ -6,8 +6,10 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from mlmap_core.models.checks import whole_number
+
 from .calls import Maker, is_literal
-from .checks import check_count, check_request, declared_controls
+from .checks import check_request, declared_controls
 from .controls import Control, Slider, checked
 from .drawing.handles import PlacedHandle
 from .drawing.sheet import Layers, Sheet
@@ -115,7 +117,7 @@ class State:
 
     def _within_run(self, params: Params, step_is_new: bool) -> tuple[Params, float]:
         """The step that was last asked for is kept through runs that end before it."""
-        check_count("step", params.step)
+        whole_number("step", params.step, at_least=0)
         last, wanted = int(self.scene.steps(params)[-1]), self._wanted_step
         if step_is_new:  # someone who has watched to the end wants to see the end of the next run
             wanted = math.inf if int(params.step) >= max(last, 1) else int(params.step)

@@ -41,7 +41,7 @@ def explain(exercise: Exercise, function: Function, trials: list[Trial], failure
         return exact
     symptom = _fault(failure) or next(_patterns(exercise, trials), None)
     is_overflow = failure.actual.overflowed and failure is not trials[0]
-    if symptom == ADVICE["errors"]["truth value of an"]:  # No small edit cures that.
+    if symptom and symptom == ADVICE["errors"]["truth value of an"]:  # No small edit cures that.
         return symptom
     cause = _unused(exercise, function) if failure is trials[0] else None
     cause = cause or (None if is_overflow else find_slip(exercise, function, trials))

@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+import ipywidgets
 from IPython.core.getipython import get_ipython
 
 from mlmap_core.widgets.cell_runs import CellRun, calling_functions, current_run
-from mlmap_core.widgets.families import close_family, family
+from mlmap_core.widgets.families import family
 from mlmap_core.widgets.install_notice import BoxWithNotice
 
 MARKER_MIMETYPE = "application/vnd.mlmap+json"  # tells our JupyterLab extension the output is ours
@@ -60,7 +61,8 @@ class CellWidget(BoxWithNotice):
         if self.comm is not None:
             if self in CellWidget._open:
                 CellWidget._open.remove(self)
-            close_family(self)
+            for member in reversed(list(family(self))):  # ipywidgets would keep them for ever
+                ipywidgets.Widget.close(member)
             del self._repr_mimebundle_  # ipywidgets hides the method of a closed widget
             self._tell_observers()
 

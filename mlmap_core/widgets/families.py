@@ -13,9 +13,3 @@ def family(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
         if isinstance(part := getattr(widget, name, None), ipywidgets.Widget):
             yield part
     yield widget
-
-
-def close_family(widget: ipywidgets.Widget) -> None:
-    """Close a widget with all of its parts, which ipywidgets would otherwise keep for ever."""
-    for member in reversed(list(family(widget))):
-        ipywidgets.Widget.close(member)

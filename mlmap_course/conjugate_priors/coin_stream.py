@@ -13,11 +13,11 @@ from mlmap_core import Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import BLUE, SKY
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.bernoulli import Beta
 from mlmap_core.models.checks import Array
 from mlmap_course.shared import densities
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.losses import frame_steps
 from mlmap_course.shared.wording import count, fixed

@@ -11,10 +11,10 @@ from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import Gaussian
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.densities import estimate_text
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.wording import fixed, significant

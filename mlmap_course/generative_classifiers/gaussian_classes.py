@@ -13,7 +13,6 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import CLASS_COLORS, GREY
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import gaussian_classes as gaussians
@@ -21,6 +20,7 @@ from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.naive_bayes import class_shares
 from mlmap_core.models.objective import with_ones
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.classes import class_points, corners_of
 from mlmap_course.shared.data_panel import level_line
 from mlmap_course.shared.levels import level_lines, levels_above

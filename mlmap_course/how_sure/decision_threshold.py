@@ -8,9 +8,9 @@ from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import BLUE, GREY, SKY, VERMILION
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.looks import tint
 from mlmap_course.shared.wording import count, fixed

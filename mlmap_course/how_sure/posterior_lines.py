@@ -10,10 +10,10 @@ from mlmap_core.explore.drawing.handles import Along
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import BLUE, GREY, PURPLE
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.gaussian import Gaussian
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.levels import levels_above
 from mlmap_course.shared.looks import tint

@@ -13,8 +13,8 @@ from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.risk import heads_probabilities
 from mlmap_course.shared.wording import count, fixed

@@ -8,12 +8,12 @@ import numpy as np
 
 from mlmap_core import Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.linear import least_squares
 from mlmap_core.models.objective import with_ones
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import padded
 from mlmap_course.shared.supplied import Sample, supplied
 from mlmap_course.shared.wording import fixed, significant

@@ -13,12 +13,12 @@ from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY, INK, VERMILION
 from mlmap_core.explore.drawing.text import short
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array, finite
 from mlmap_core.models.linear import least_squares
 from mlmap_core.models.objective import with_ones
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.supplied import Sample, supplied
 from mlmap_course.shared.wording import significant
 

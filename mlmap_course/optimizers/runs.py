@@ -12,7 +12,6 @@ from mlmap_core import Checkbox, Choice, Slider, cached
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
@@ -22,6 +21,7 @@ from mlmap_core.models.optimizers import Path
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared import two_classes
 from mlmap_course.shared.batched_descent import BatchedScene
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.data_panel import LEFT, WIDE_LEFT, draw_model, frame_data, frame_weights
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem

@@ -11,10 +11,10 @@ from mlmap_core import Checkbox, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY, STYLES
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
 from mlmap_course.shared import regression_toys as toys
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import padded
 from mlmap_course.shared.supplied import Sample, supplied
 from mlmap_course.shared.wording import significant

@@ -13,11 +13,11 @@ from mlmap_core.explore.drawing.panel import Panel
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.drawing.view import Range
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models.checks import Array
 from mlmap_core.models.optimizers import Path
 from mlmap_course.shared.batched_descent import BatchedScene, Descents
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.classes import class_points
 from mlmap_course.shared.limits import ceiling, padded
 from mlmap_course.shared.losses import frame_steps, loss_curve

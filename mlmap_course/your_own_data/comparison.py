@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from mlmap_core import Choice, Scene, Slider, cached
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import STYLES
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.wording import count, fixed, significant
 
 from .checklist import Checklist

@@ -10,10 +10,10 @@ import numpy as np
 from mlmap_core import Choice, Scene, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import FAINT, GREY
-from mlmap_core.explore.scene import next_seed
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.models import gaussian
 from mlmap_core.models.checks import Array
+from mlmap_course.shared.buttons import next_seed
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.wording import fixed
 
