@@ -86,6 +86,18 @@ def sliders_of(state: State, handle: PlacedHandle) -> tuple[str, ...]:
     return tuple(moved) if are_sliders and len(moved) <= 2 else ()
 
 
+def leaves_a_trace(state: State, handle: PlacedHandle) -> bool:
+    """Whether it matters how the handle came to a place, as it does for a pen."""
+    direct, by_way = detached(state), detached(state)
+    try:
+        by_way.drag(handle.label, 1, 1)
+        for each in (direct, by_way):
+            each.drag(handle.label, handle.left, 0)
+    except Exception:
+        return False  # a frame that fails keeps its reason
+    return identity(direct.params, 3) != identity(by_way.params, 3)
+
+
 def drops(state: State, handle: PlacedHandle, spacing: float) -> Iterator[Changes]:
     """With the handle on a grid of `spacing` inches. Places outside its panel fall on the edge."""
     spacing /= 1 if handle.along == "xy" else ALONG_A_LINE

@@ -40,12 +40,15 @@ class Recorder:
         ]
 
     def handles(self, spot: Spot) -> dict[str, PlacedHandle]:
-        """Without the minor ones, such as data points: there are too many of those."""
-        state = self.recording.state_at(spot)
+        """Not the minor ones, such as data points, nor a pen: those lead to too many settings."""
+        state, known = self.recording.state_at(spot), self.recording.handles
         handles = {each.label: each for each in state.frame().picture.handles if not each.minor}
-        for label in handles.keys() - self.recording.handles.keys():
-            self.recording.handles[label] = moves.sliders_of(state, handles[label])
-        return handles
+        for label, handle in handles.items():
+            if label not in known:
+                sliders = moves.sliders_of(state, handle)
+                if sliders or not moves.leaves_a_trace(state, handle):
+                    known[label] = sliders
+        return {label: handle for label, handle in handles.items() if label in known}
 
     def stops(self, spot: Spot, name: str, most: int, *, named: bool) -> list[float]:
         params, slider = self.recording.settings[spot.setting], self.control(spot, name)

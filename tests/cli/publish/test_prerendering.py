@@ -136,6 +136,10 @@ def test_a_handle_with_no_slider_reaches_all_of_its_panel():
     assert {(0, 0), (0, 10), (5, 5), (10, 0), (10, 10)} <= spots
 
 
+def test_a_handle_that_draws_is_left_out_since_each_stroke_would_undo_the_last():
+    assert planned(explore.naive_bayes()).recording.handles == {}
+
+
 def test_a_setting_that_fails_keeps_its_reason():
     state = state_of(mm.Explorer(Field(), x=5, y=5))
     batch = [(state.params, END), (state.params | {"size": 0}, END)]
