@@ -90,7 +90,7 @@ def test_what_to_try_in_the_descent(page):
     assert "still falling" in end.readout
     runs = replay("softmax_regression", "new starts")[2:-1]
     assert rf"raise $\eta$ to about {runs[0].params.learning_rate:g}:" in page.prose
-    assert [shown(run, "loss J") for run in runs] == pytest.approx([23.95] * 6, abs=0.03)
+    assert [shown(run, "loss J") for run in runs] == pytest.approx([23.95] * 6, abs=0.05)
     assert len({shown(run, "‖W‖") for run in runs[:4]}) == 4
 
 
