@@ -14,8 +14,9 @@ from mlmap_core.practice.cards.question_math import to_mathml
 LONG = 28  # characters of TeX. A shorter formula stays on one line.
 FEW_TERMS = 3  # so few are not left at the end of a line
 WIDE_SPACE = "2em"  # \qquad, between formulas that stand side by side
+QUAD = "1em"  # as around the words in "..., \quad\text{which is}\quad ..."
 # A browser cannot break a formula, so it gets the pieces. The best places to break come first.
-BREAKS = [set("⟹⟺⟶⇒⇔"), set("=≈∝≤≥<>←"), set("+−")]
+BREAKS = [{QUAD, *"⟹⟺⟶⇒⇔"}, set("=≈∝≤≥<>←"), set("+−")]
 # A browser swaps a lone letter for its italic form, which has a code of its own.
 ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E]
 FONT = Path(__file__).with_name("fonts") / "STIXTwoMath-subset.woff"
@@ -73,7 +74,9 @@ def _split(terms: Sequence[Element], signs: Collection[str]) -> list[list[Elemen
     pieces: list[list[Element]] = [[]]
     depth = 0
     for term in terms:
-        if term.tag == "mo" and term.text in signs and not (depth or term.attrib) and pieces[-1]:
+        is_sign = term.tag == "mo" and term.text in signs and not term.attrib
+        is_gap = term.tag == "mspace" and term.get("width") in signs
+        if (is_sign or is_gap) and not depth and pieces[-1]:
             pieces.append([])
         pieces[-1].append(term)
         symbol = (term[0] if term.tag.startswith("msu") else term).text  # as in (1 - x)^2

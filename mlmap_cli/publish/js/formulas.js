@@ -2,6 +2,23 @@
 
 const SMALLEST = 0.62; // of its size. Beyond that it scrolls.
 
+const CARDS = ".worksheet, .mlmap-question, .exercise";
+const MARGINS = 56; // CSS pixels, of a card and of a step within it
+
+/**
+ * A card's formulas come from Python in one piece, and change as she works.
+ * @param {Element} card
+ */
+function fitCard(card) {
+  const formulas = /** @type {HTMLElement[]} */ ([...card.querySelectorAll(".mlmap-math")]);
+  for (const formula of formulas) formula.style.removeProperty("font-size");
+  const room = card.clientWidth - MARGINS;
+  const scales = formulas.map((formula) => room / formula.getBoundingClientRect().width);
+  formulas.forEach((formula, k) => {
+    if (scales[k] < 1) formula.style.fontSize = `${Math.max(SMALLEST, scales[k])}em`;
+  });
+}
+
 /** @param {Element} page */
 export function fitFormulas(page) {
   const formulas = /** @type {HTMLElement[]} */ ([
@@ -9,7 +26,13 @@ export function fitFormulas(page) {
   ]);
   /** @param {HTMLElement} formula */
   const isCut = (formula) => formula.scrollWidth > formula.clientWidth + 1;
+  const cards = [...page.querySelectorAll(CARDS)];
+  for (const card of cards) {
+    const changes = { childList: true, subtree: true, attributeFilter: ["hidden", "open"] };
+    new MutationObserver(() => fitCard(card)).observe(card, changes);
+  }
   function fit() {
+    cards.forEach(fitCard);
     for (const formula of formulas) formula.style.removeProperty("font-size");
     let cut = formulas.filter(isCut);
     for (let scale = 0.95; cut.length && scale >= SMALLEST; scale *= 0.95) {

@@ -22,7 +22,8 @@ def pieces(markup):
 def test_every_formula_of_a_lesson_is_typeset(name):
     notebook = nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
     markup = "".join(cells.markdown(c.source) for c in notebook.cells if c.cell_type == "markdown")
-    assert "<math" in markup and formulas.unreadable(markup) == []
+    assert "<math" in markup or name == "13_review"  # which has no formula
+    assert formulas.unreadable(markup) == []
     text = cells.parsed(markup)
     for code in text.find_all("code"):
         code.decompose()
