@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 import html
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 
 from mlmap_cli.launch import atomic
 
@@ -30,16 +31,24 @@ def mark_passages(body: BeautifulSoup) -> list[Passage]:
     """Gives each paragraph, list and table an id. The first of a section goes with its heading."""
     passages, section, heading = [], "", None
     for number, block in enumerate(body.select(".text > *")):
-        words = " ".join(block.get_text(" " if block.name == "table" else "").split())
+        words = _words(block)
         if block.name in ("h1", "h2", "h3", "h4"):
             section, heading = "" if block.name == "h1" else words, block
         elif heading:
             passages.append(Passage(str(heading["id"]), section, f"{heading.get_text()}. {words}"))
             heading = None
-        elif words:
+        elif words.strip("…., "):
             block["id"] = block.get("id") or f"p{number}"
             passages.append(Passage(str(block["id"]), section, words))
     return passages
+
+
+def _words(block: Tag) -> str:
+    """As plain text, a formula with a power or a fraction would say something false."""
+    block = copy.copy(block)
+    for formula in block.select(".formula, .mlmap-math:has(msup, msubsup, mfrac, msqrt, mtable)"):
+        formula.replace_with(" … ")
+    return " ".join(block.get_text(" " if block.name == "table" else "").split())
 
 
 def write_index(passages: Iterable[tuple[str, str, Passage]], assets: Assets) -> None:

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import shutil
 import textwrap
 
 import nbformat
@@ -9,11 +10,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from mlmap_cli.builder.sources import KERNELSPEC
 from mlmap_cli.launch.handing_out import own_course
 from mlmap_cli.publish.fetching import zipped
 from mlmap_cli.publish.site import build_site
 from mlmap_core.practice import catalog, replies
-from mlmap_core.practice.checked_code import NotebookCode
 from mlmap_core.practice.derivations import Derivation
 from mlmap_core.practice.drills import Drill
 from mlmap_core.practice.exercises import Exercise
@@ -23,6 +24,7 @@ from tests.browser.test_everywhere import (
     wait_for_text,
     window,  # noqa: F401
 )
+from tools import lab
 from tools.practice_course import PAGE, write_practice_course
 from tools.static_host import static_host
 
@@ -90,7 +92,7 @@ def enter(card, typed):
     card.get_by_role("textbox").press("Enter")
 
 
-def test_she_works_on_a_phone_comes_back_and_downloads_it(page, url, tmp_path):
+def test_she_works_on_a_phone_comes_back_and_downloads_it(page, site, url, chromium, server):
     workers = []
     page.on("worker", lambda worker: workers.append(worker))
     page.goto(url + PAGE)
@@ -142,13 +144,15 @@ def test_she_works_on_a_phone_comes_back_and_downloads_it(page, url, tmp_path):
     notebook = nbformat.read(download.value.path(), as_version=4)
     nbformat.validate(notebook)
     assert notebook.cells[7].source == f"{SOLVED}\n\n\npractice.check(odds)"
-    record = notebook.metadata.mlmap_record
-    (solved,) = record.exercises
-    sources = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-    assert solved.status == "solved" and set(solved.code) == {"odds", "CERTAIN"}
-    assert NotebookCode(sources).holds(solved.code)  # so a kernel's report will call it solved
-    assert record.questions[0].latest.feedback == "**Yes, it is 0.5.** Halve it."
-    assert record.derivations.slope.steps[0].typed == "3xx" and record.drills.doubling.done
+    feedback = notebook.metadata.mlmap_record.questions[0].latest.feedback
+    assert feedback == "**Yes, it is 0.5.** Halve it."
+    notebook.metadata.kernelspec = KERNELSPEC
+    nbformat.write(notebook, server.root / "downloaded.ipynb")
+    shutil.copy(site / "own_practice.py", server.root)
+    with lab.open_notebook(chromium, server, "downloaded.ipynb") as tab:
+        for standing in ["oddssolved", "halfright at the first try", "slope1 of 2", "doubling1 of"]:
+            expect(tab.page.locator(".mlmap-progress")).to_contain_text(standing)
+        expect(tab.page.locator(".mlmap-sheet-prompt").nth(1)).to_have_text(second)
 
     page.locator(".course").tap()
     expect(page.locator(".standing")).to_have_text(

@@ -114,8 +114,8 @@ function touchKeys(editor, commands) {
   return make(
     "div",
     { className: "touch-keys", role: "group", ariaLabel: "Keys" },
-    key("→", "Indent", commands.indentMore),
-    key("←", "Indent less", commands.indentLess),
+    key("⇥", "Indent", commands.indentMore),
+    key("⇤", "Indent less", commands.indentLess),
     ...SIGNS.map((sign) =>
       key(sign, `Insert ${sign}`, () => editor.dispatch(editor.state.replaceSelection(sign))),
     ),

@@ -18,6 +18,7 @@ export function announce(words, { share, once } = {}) {
   said.add(words);
   update(text, { textContent: words });
   update(bar, { hidden: share === undefined, value: share ?? 0 });
+  if (share === 1) bar.removeAttribute("value"); // what is left to do cannot be measured
   close.hidden = share !== undefined;
   notice.classList.toggle("empty", !words);
 }

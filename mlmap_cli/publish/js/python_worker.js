@@ -41,6 +41,7 @@ async function start(files) {
     indexURL: at(files.home),
     stdLibURL: at(files.library),
     lockFileURL: at(files.lock),
+    stdin: () => null,
     createPyodideModule: engine.default,
   });
   const [notebook, ...packages] = await archives;
