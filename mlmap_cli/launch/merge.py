@@ -68,7 +68,7 @@ class _Merger:
 
     def cells(self) -> list[Cell]:
         partners = {place: index for index, place in self.pairs.items()}
-        hers_at = defaultdict(list)
+        hers_at: defaultdict[int, list[Cell]] = defaultdict(list)
         for index in sorted(self.written):
             hers_at[self.places[index]] += self._hers(index)
         cells = hers_at[-1]

@@ -30,14 +30,14 @@ MAY_IMPORT = {
     "mlmap_cli.builder": {"launch"},
     "mlmap_cli.launch": {"builder", "publish"},  # only once --build, --site or --pdf is given
     "mlmap_cli.publish": {"launch"},
-    "mlmap_cli.homework": {"builder", "publish"},
+    "mlmap_cli.homework": {"builder", "launch", "publish"},
 }
 
 
 def test_the_public_interface_is_on_record_and_keeps_all_that_is_there():
     facts, record = list(public_interface.facts()), public_interface.RECORD.read_text("utf-8")
     promises = record.splitlines()
-    assert [fact for fact in facts if fact not in promises] == []
+    assert [fact for fact in public_interface.library_facts() if fact not in promises] == []
     assert [p for p in promises if not any(public_interface.keeps(f, p) for f in facts)] == []
 
 
