@@ -84,12 +84,26 @@ def measure(chromium: Browser, url: str, screen: dict) -> list[float]:
     return [sum(loaded.values()), frames, seconds, min(1, moves["painted"] / moves["offered"])]
 
 
+def first_check(chromium: Browser, url: str) -> float:
+    """The seconds from her first press of Check to the verdict, with Python still to load."""
+    with chromium.new_context(**DESKTOP) as context:
+        page = context.new_page()
+        page.goto(url)
+        start = time.perf_counter()
+        page.locator(".exercise").first.get_by_role("button", name="Check").click()
+        page.wait_for_selector(".verdict .mlmap-note", timeout=180_000)
+        return time.perf_counter() - start
+
+
 def report(site: Path, screen: dict) -> None:
     megabytes = sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) / 1e6
     print(f"The whole site: {megabytes:.0f} MB. The limit is 100.")
     pages = [p for p in sorted(site.glob("*.html")) if 'class="explorer"' in p.read_text("utf-8")]
     with static_host(site) as url, lab.browser() as chromium:
         rows = {page.stem: measure(chromium, url + page.name, screen) for page in pages}
+        if checked := [page for page in pages if "data-exercise=" in page.read_text("utf-8")]:
+            seconds = first_check(chromium, url + checked[0].name)
+            print(f"The first check, with no delay on the network: {seconds:.0f} s.")
     forms, limits, picks = zip(*COLUMNS.values(), strict=True)
     columns = zip(*rows.values(), strict=True)
     rows["Worst"] = [worst(column) for worst, column in zip(picks, columns, strict=True)]

@@ -103,9 +103,18 @@ def math_font(pages: Iterable[str]) -> bytes:
     from fontTools import subset  # slow to import
     from fontTools.ttLib import TTFont
 
-    options = subset.Options(flavor="woff", hinting=False, layout_features=["ssty", "flac", "dtls"])
+    options = subset.Options(
+        flavor="woff", hinting=False, recalc_bounds=True, layout_features=["ssty", "flac", "dtls"]
+    )
     options.name_IDs = ["*"]  # which keeps the font's copyright and licence
     font = TTFont(FONT, recalcTimestamp=False)
+    for (
+        prime
+    ) in "′″":  # They are drawn large and low, for a power, and to_mathml sets them in line.
+        outline = font["glyf"][font.getBestCmap()[ord(prime)]].coordinates
+        outline.scale((0.75, 0.75))
+        outline.translate((0, 330))
+        outline.toInt()
     subsetter = subset.Subsetter(options)
     characters = {ord(character) for page in pages for character in set(html.unescape(page))}
     subsetter.populate(unicodes=[*characters, *ITALICS, ord("√")])

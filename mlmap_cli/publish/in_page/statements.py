@@ -4,6 +4,7 @@ Most cells draw, or fit with packages that the page lacks, so the notebook canno
 """
 
 import ast
+import copy
 import linecache
 import re
 from collections.abc import Iterable, Iterator
@@ -85,9 +86,9 @@ def _apart(node: ast.stmt) -> Iterator[ast.stmt]:
         yield node
         return
     for alias in node.names:
-        yield ast.copy_location(
-            type(node)(**dict(ast.iter_fields(node)) | {"names": [alias]}), node
-        )
+        one = copy.copy(node)
+        one.names = [alias]
+        yield one
 
 
 def _names(node: ast.AST, use: type) -> set[str]:
