@@ -79,27 +79,34 @@ def take(state: State, step: Step) -> Iterator[None]:
     """Pauses after each change. `move` goes to each end or option, and `drag` to two corners."""
     match step.verb:
         case "reset":
-            yield state.change(state.start)
+            state.change(state.start)
+            yield
         case "choose":
-            yield state.show_case(step.target, {})
+            state.show_case(step.target, {})
+            yield
         case "press":
             buttons = state.scene.buttons()
             for _ in range(int(step.value or 1)):
                 press = buttons[_usable(state, known(step.target, buttons, "button"))]
-                yield state.change(press(state.params))
+                state.change(press(state.params))
+                yield
         case "drag":
             known(step.target, [each.label for each in state.frame().picture.handles], "ring")
             for corner in (0, 1):
-                yield state.drag(step.target, corner, corner)
+                state.drag(step.target, corner, corner)
+                yield
         case "move":
             name = _usable(state, step.control(state.controls()))
             for value in ends(state.controls()[name]):
-                yield state.change({name: value})
+                state.change({name: value})
+                yield
         case "set" | "tick" | "untick":
             name = _usable(state, step.control(state.controls()))
-            yield state.change({name: state.controls()[name].from_page(step.sent)})
+            state.change({name: state.controls()[name].from_page(step.sent)})
+            yield
         case _:
-            yield state.change({"step": int(step.value or state.steps()[-1])})
+            state.change({"step": int(step.value or state.steps()[-1])})
+            yield
 
 
 def _usable(state: State, name: str) -> str:

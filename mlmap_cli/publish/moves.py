@@ -6,7 +6,6 @@ import copy
 import itertools
 import uuid
 from collections.abc import Hashable, Iterator, Mapping
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -65,8 +64,10 @@ def identity(params: Params, digits: int = 12) -> Hashable:
     def frozen(value: Any) -> Hashable:
         if value is None or isinstance(value, str):
             return value
-        if isinstance(value, int | float | Real):
-            return value if value % 1 == 0 else float(f"{value:.{digits}g}")
+        if isinstance(value, int):
+            return value
+        if isinstance(value, float | np.number):
+            return float(f"{value:.{digits}g}")
         if isinstance(value, Mapping):
             return frozen(list(value.items()))
         if isinstance(value, tuple | list):
