@@ -71,6 +71,7 @@ def page(chromium, tmp_path_factory):
 @pytest.mark.parametrize("name", lesson_names())
 def test_nothing_is_cut_off_and_nothing_speaks_of_jupyterlab(page, name):
     page.goto(f"{name}.html")
+    page.wait_for_selector(".notice", state="attached")  # the script starts after the page loads
     assert page.evaluate(CUT_OFF) == []
     assert page.evaluate("() => document.documentElement.scrollWidth") == 390
     text = page.locator("main").inner_text()

@@ -49,5 +49,6 @@ export function offerSearch(panel, root) {
     "keydown",
     ({ key }) => key === "Enter" && list.querySelector("a")?.click(),
   );
+  if (input.value) search(SHOWN); // she was quicker than this script
   more.addEventListener("click", () => search(list.childElementCount + SHOWN));
 }
