@@ -84,7 +84,9 @@ def test_no_control_looks_alive_and_does_nothing(visit):
             continue
         if control.is_disabled():
             assert float(control.evaluate("e => getComputedStyle(e).opacity")) < 0.5, name
-            expect(figure.locator(".lock-line")).to_have_text("What is grey needs the notebook.")
+            expect(figure.locator(".lock-line")).to_have_text(
+                "The grey controls need the notebook."
+            )
             continue
         state = "e => e.innerText + [...e.querySelectorAll('input, select')].map(i => i.value)"
         before = figure.evaluate(state)

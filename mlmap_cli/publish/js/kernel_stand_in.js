@@ -7,7 +7,7 @@ import { framesIn, jsonIn } from "./frame_files.js";
 import { END, Recording } from "./recording.js";
 
 /** @import { Message } from "../../../mlmap_core/widgets/js/explorer/link.js" */
-/** @import { Control, Handle, Setting } from "../../../mlmap_core/widgets/js/explorer/types.js" */
+/** @import { Control, Handle, Run, Setting } from "../../../mlmap_core/widgets/js/explorer/types.js" */
 /** @import { RecordedFrame } from "./frame_files.js" */
 /** @import { Spot } from "./recording.js" */
 
@@ -125,13 +125,7 @@ export class KernelStandIn {
     const locked = this.lockedAt(spot, frame);
     const opensAtEnd = locked.some((name) => this.isOpen({ ...spot, step: END }, name));
     const steps = this.recording.steps(spot.setting);
-    const run = frame.run && {
-      ...frame.run,
-      index: steps.indexOf(this.recording.shownStep(spot) ?? END),
-      count: steps.length,
-      rate: Math.max((frame.run.rate * steps.length) / frame.run.count, SLOWEST),
-      frozen: steps.length === 1,
-    };
+    const run = frame.run && playable(frame.run, steps, this.recording.shownStep(spot) ?? END);
     /** @type {Locks} */
     const locks = {
       controls: locked.some((name) => name !== PLAYER),
@@ -310,6 +304,19 @@ export class KernelStandIn {
     const least = Math.min(...distances);
     return least === Infinity ? spot : spots[distances.indexOf(least)];
   }
+}
+
+/**
+ * A run as the player sees it, with only the recorded steps.
+ * @param {Run} run
+ * @param {number[]} steps
+ * @param {number} step
+ * @returns {Run}
+ */
+function playable(run, steps, step) {
+  if (steps.length === 1) return { ...run, frozen: true };
+  const rate = Math.max((run.rate * steps.length) / run.count, SLOWEST);
+  return { ...run, index: steps.indexOf(step), count: steps.length, rate };
 }
 
 /** @param {string} text such as "−0.5", "1/2" or "1,000" */

@@ -11,12 +11,10 @@ const REMEDIES = { end: "Go to the end", back: "Go back" };
 function reason({ controls, run, remedy }) {
   if (remedy === "end") return "More controls unlock at the end of the run.";
   if (!controls && !run) return "These pictures are recorded, so values go in steps.";
-  if (!remedy)
-    return `${run ? "The whole run, and what is grey, need" : "What is grey needs"} the notebook.`;
-  if (!run) return "What is grey is not recorded from here.";
-  return controls
-    ? "The whole run, and what is grey, are not recorded."
-    : "The whole run is not recorded.";
+  if (!controls)
+    return remedy ? "The whole run is not recorded." : "The whole run needs the notebook.";
+  const locked = run ? "The whole run and the grey controls" : "The grey controls";
+  return `${locked} ${remedy ? "are not recorded from here" : "need the notebook"}.`;
 }
 
 /** An explorer updates it as one of its views. */
