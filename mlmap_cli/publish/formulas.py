@@ -117,7 +117,7 @@ def math_font(pages: Iterable[str]) -> bytes:
         outline.toInt()
     subsetter = subset.Subsetter(options)
     characters = {ord(character) for page in pages for character in set(html.unescape(page))}
-    subsetter.populate(unicodes=[*characters, *ITALICS, ord("√")])
+    subsetter.populate(unicodes=[*characters, *ITALICS, *map(ord, "√′″")])
     subsetter.subset(font)
     file = io.BytesIO()
     subset.save_font(font, file, options)

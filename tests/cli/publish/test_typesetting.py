@@ -68,7 +68,7 @@ def test_the_font_can_set_formulas_and_keeps_its_licence():
     font = TTFont(io.BytesIO(formulas.math_font([formulas.display(r"\sum_i \mu'")])))
     assert "MATH" in font
     assert set(map(ord, "∑μ𝜇")) <= set(font.getBestCmap())
-    assert font["glyf"][font.getBestCmap()[ord("′")]].yMin < 200  # to be raised, as a superscript
+    assert font["glyf"][font.getBestCmap()[ord("′")]].yMin > 350  # to_mathml does not raise it
     assert "Open Font License" in font["name"].getDebugName(13)
 
 
