@@ -64,6 +64,9 @@ function loadOnApproach(figure, standIn) {
     },
     { rootMargin: "50% 0px" },
   );
-  approach.observe(figure);
+  const begin = () => approach.observe(figure); // not at once, which would swell the first load
+  if (scrollY) begin();
+  for (const type of ["scroll", "pointerdown", "keydown"])
+    addEventListener(type, begin, { once: true });
   standIn.watchers.add(load);
 }
