@@ -97,7 +97,7 @@ def test_a_pdf_prints_derivations_and_drills_and_no_key(chromium, tmp_path, answ
     (pdf,) = out.rglob("*.pdf")
     pages = [" ".join(page.extract_text().split()) for page in PdfReader(pdf).pages]
     _, derivation, drill = pages
-    assert "Differentiate." in derivation and "And again." in derivation
+    assert "Let" in derivation and "And again." in derivation
     number = int(re.search(r"Double (\d+)", drill)[1])
     assert ("6" in derivation, f"makes {2 * number}" in drill) == (answers, answers)
     assert KEY not in "".join(pages)
