@@ -48,7 +48,8 @@ def test_each_part_is_timed_by_what_it_holds(tmp_path):
     assert "about 35 minutes if" in text
     assert "| 1. Tossing | 1 | 10 |\n| 2. Counting | 2 and 3 | 25 |" in text
     assert "Tossing\n\nThis part takes about 10 minutes.\n" in text
-    assert "Counting\n\nThis part takes about 25 minutes. If you are coming back" in text
+    resuming = '<span class="notebook-only">If you are coming back'
+    assert f"Counting\n\nThis part takes about 25 minutes. {resuming}" in text
 
 
 @pytest.mark.parametrize(("name", "minutes"), [("one_line", 2), ("defined_in_the_lesson", 6)])

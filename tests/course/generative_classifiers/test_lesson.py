@@ -148,7 +148,7 @@ def test_the_table_of_the_digits(page):
         return [m.fit(PIXELS[seen], LABELS[seen]).score(PIXELS[new], LABELS[new]) for m in models]
 
     table = [np.mean([accuracies(each, seed) for seed in range(20)], 0) for each in (2, 10, 100)]
-    for start, row in zip(["| Naive Bayes", "| Softmax"], np.transpose(table), strict=True):
+    for start, row in zip(["| Naive Bayes,", "| Softmax"], np.transpose(table), strict=True):
         (line,) = [line for line in page.prose.splitlines() if line.startswith(start)]
         written = [float(cell.strip(" %")) for cell in line.split("|")[2:5]]
         assert written == pytest.approx(100 * row, abs=0.55)
