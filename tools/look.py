@@ -25,8 +25,9 @@ def photograph(tab: Tab, folder: Path, stem: str) -> list[str]:
     """Save the screenshots, and return the problems that were on the page."""
     page, scroller = tab.page, tab.page.locator(SCROLLER)
     problems: list[str] = []
-    page.wait_for_timeout(1000)  # Run All ends by scrolling to the last cell
-    scroller.evaluate("scroller => { scroller.scrollTop = 0; }")
+    for _ in range(3):  # Run All ends by scrolling to the last cell, late on a busy machine
+        page.wait_for_timeout(1000)
+        scroller.evaluate("scroller => { scroller.scrollTop = 0; }")
     for number in range(1, 100):
         page.wait_for_timeout(1000)
         for _ in range(60):

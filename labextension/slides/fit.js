@@ -15,11 +15,11 @@ const WIDEST_SPREAD = 0.07; // of the screen's height, above each cell
 const heightOf = (node) => node.getBoundingClientRect().height;
 
 /**
- * Keeps these cells fitted to the stage, until the result is called.
- * @param {HTMLElement} stage
+ * Keeps these cells fitted to the area of the slide, until the result is called.
+ * @param {HTMLElement} area
  * @param {HTMLElement[]} cells
  */
-export function fitSlide(stage, cells) {
+export function fitSlide(area, cells) {
   let screen = "";
   let pictureHeight = 0;
   let typeScale = 1;
@@ -32,8 +32,8 @@ export function fitSlide(stage, cells) {
     for (const cell of cells) cell.style.setProperty(name, value);
   };
   function spareHeight() {
-    const { paddingTop, paddingBottom } = getComputedStyle(stage);
-    const room = heightOf(stage) - parseFloat(paddingTop) - parseFloat(paddingBottom);
+    const { paddingTop, paddingBottom } = getComputedStyle(area);
+    const room = heightOf(area) - parseFloat(paddingTop) - parseFloat(paddingBottom);
     return room - sum(cells.map(heightOf));
   }
 
@@ -80,7 +80,7 @@ export function fitSlide(stage, cells) {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(fit);
   });
-  for (const node of [stage, ...cells]) observer.observe(node);
+  for (const node of [area, ...cells]) observer.observe(node);
   fit();
   return () => {
     observer.disconnect();

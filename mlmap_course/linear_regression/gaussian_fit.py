@@ -97,9 +97,9 @@ class GaussianFit(GuessingScene):
         ax.vlines(some, 0, heights, label="factors of the likelihood", **look)
         ax.plot(x, 0 * x, style="data", markersize=5, zorder=4, clip_on=False, label="data")
 
-        grips = np.array([mean, mean + sd])  # the peak and a shoulder, kept in view
-        peak, shoulder = np.minimum(np.exp(log_density(grips, mean, sd)), 1.22 / self.spread)
-        ax.dot(grips, [peak, shoulder], markersize=6)
+        handles = np.array([mean, mean + sd])  # the peak and a shoulder, kept in view
+        peak, shoulder = np.minimum(np.exp(log_density(handles, mean, sd)), 1.22 / self.spread)
+        ax.dot(handles, [peak, shoulder], markersize=6)
         ax.handle("mean", mean, peak, "μ")
         ax.handle("width", mean + sd, shoulder, lambda x, _: {"σ": x - mean}, along="x")
 

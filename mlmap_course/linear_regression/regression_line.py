@@ -126,7 +126,7 @@ class RegressionLine(GuessingScene):
         self._plot_bells(ax, line, points)
         ax.plot(edges, self._height(best, edges), style="mle", label="MLE")
 
-        # One grip lifts the line, and one near the further edge turns it.
+        # One handle lifts the line, and one near the further edge turns it.
         run = 0.95 * max(edges[::-1] - self.origin, key=abs)
         near, far, b = self.origin, self.origin + run, line.intercept
         ax.dot([near, far], [b, self._height(line, far)], markersize=7)

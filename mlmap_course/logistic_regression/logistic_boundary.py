@@ -150,7 +150,7 @@ class LogisticBoundary(Scene):
         weights.handle("the weights", p.w1, p.w2, ("w1", "w2"))
 
     def _plot_arrows(self, p: Params, ax: Panel) -> None:
-        """The arrow w, each point's pull, and a grip on the boundary."""
+        """The arrow w, each point's pull, and a handle on the boundary."""
         problem, w, length = self.problem(p), chosen(p)[1:], math.hypot(p.w1, p.w2)
         centre, scale, across = problem.centre, problem.scale, w / (length or 1)
 
