@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mlmap_cli.launch.course import UsageError
 
@@ -31,7 +32,7 @@ def read_settings(folder: Path, title: str) -> CourseSettings:
     return CourseSettings(given.get("title", title), include, exclude)
 
 
-def _patterns(key: str, given: object) -> list[str]:
+def _patterns(key: str, given: Any) -> list[str]:
     patterns = given if isinstance(given, list) else [given]
     if not all(isinstance(pattern, str) for pattern in patterns):
         raise UsageError(f'in {NAME}, {key} takes a list of paths: {key} = ["data/*.csv"]')
