@@ -7,7 +7,7 @@ STUDENT = """
 import threading
 import mlmap_core as mm
 from mlmap_core import explore, practice
-from mlmap_core.explore.classification import student_gradient
+from mlmap_course.optimizers import student_gradient
 
 def my_gradient(w, X, y):
     print("w is", w)

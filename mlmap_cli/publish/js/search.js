@@ -25,9 +25,9 @@ export function offerSearch(panel, root) {
 
   /** @param {number} count */
   async function search(count) {
-    const words = input.value;
     try {
       const pagefind = await import(`${root}search/pagefind.js`);
+      const words = input.value; // only now, since the calls that waited may go on in any order
       const found = await pagefind.debouncedSearch(words, {}, 150);
       if (!found) return; // she has typed on
       /** @type {{results: {data: () => any}[]}} */
