@@ -145,6 +145,15 @@ test("every move of a handle is sent, unless the kernel would fall behind", (t) 
   assert.ok(slow.sent < 30 && slow.behind < 250);
 });
 
+test("a round trip that grows with the queue does not let the queue grow", (t) => {
+  let [now, sent] = [0, 0];
+  t.mock.method(performance, "now", () => now);
+  const roundTrip = () => 5 + 30 * sent;
+  const changes = new Changes(() => sent++, Object, roundTrip);
+  for (now = 100; now < 1000; now += 20) changes.add({ request: { kind: "drag" }, key: "a" });
+  assert.equal(sent, 3);
+});
+
 test("settings begun afresh never replace earlier ones, and damaged ones are passed over", () => {
   const explorers = { "coin a 0": [{ heads: "9" }, null, "x"] };
   const record = {

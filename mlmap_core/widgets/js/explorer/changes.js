@@ -12,7 +12,7 @@
 
 const REFRESH = 1000 / 60; // ms. A handle sends at most one move for each refresh of a usual screen.
 const JITTER = 4; // ms by which a pointer's events may come early
-const DRAG_SLACK = 45; // how far the kernel may fall behind a handle, in ms
+const DRAG_SLACK = 30; // how far the kernel may fall behind a handle, in ms
 
 export class Changes {
   /** @type {Change[]} */
@@ -21,6 +21,7 @@ export class Changes {
   sent = [];
   lastSent = 0;
   cost = 0; // of the last changes to the kernel, in ms
+  delay = 0; // the round trip before these changes set out. Later ones include our own queue.
   timer = 0;
 
   /**
@@ -57,7 +58,8 @@ export class Changes {
     // A handle's frames cannot be fetched ahead, so enough of its moves travel to fill the link.
     const period = Math.max(REFRESH, 1.2 * this.cost);
     const isDrag = change.request.kind === "drag";
-    if (this.sent.length >= (isDrag ? (this.roundTrip() + DRAG_SLACK) / period : 1)) return;
+    if (!this.sent.length) this.delay = this.roundTrip();
+    if (this.sent.length >= (isDrag ? (this.delay + DRAG_SLACK) / period : 1)) return;
     const early = this.lastSent + period - JITTER - performance.now();
     if (isDrag && early > 0) {
       this.timer = window.setTimeout(() => this.sendNext(), early);

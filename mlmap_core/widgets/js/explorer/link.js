@@ -20,12 +20,15 @@
 
 /**
  * The frames in a payload. It leaves out the layers that are `held`.
- * @param {BlobPart} bytes
+ * @param {BufferSource} bytes
  * @param {Layers} [held]
  * @returns {Promise<(Frame | null)[]>}
  */
 export async function unpack(bytes, held) {
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // Not by way of a Blob, which costs a journey to another of the browser's processes.
+  const { readable: stream, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  Promise.all([writer.write(bytes), writer.close()]).catch(() => {}); // reading reports the error
   /** @type {{frames: (Frame | null)[], layers: Record<string, Operation[]>}} */
   const { frames, layers } = await new Response(stream).json();
   for (const frame of frames) {
@@ -73,7 +76,7 @@ export class Link {
   /**
    * Payloads are unpacked side by side, but handed over in order.
    * @param {Message} message
-   * @param {BlobPart} [bytes]
+   * @param {BufferSource} [bytes]
    */
   receive(message, bytes) {
     const request = this.open.get(message.reply ?? "");
