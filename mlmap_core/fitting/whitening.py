@@ -116,11 +116,12 @@ def _bordered(corner: float, top: Array, rest: Array) -> Array:
 
 
 class Whitened(Objective):
-    """J as a function of v, where the user's weights are w = Tv. No loss is computed twice."""
+    """J as a function of v, where the user's weights are w = Tv. Nothing is computed twice."""
 
     def __init__(self, original: Objective, basis: Basis) -> None:
         self.original, self.basis = original, basis
         self._losses: dict[bytes, Array] = {}
+        self._last_hessian: tuple[Array, Array] | None = None
         vars(self).update({f.name: getattr(original, f.name) for f in fields(original)}, X=basis.Z)
 
     def loss(self, w: Array) -> Array:
@@ -146,8 +147,25 @@ class Whitened(Objective):
         return (counts * residuals.T) @ self.X + self.prior_gradient(w)
 
     def hessian(self, w: Array) -> Array:
-        parts = (self.data_hessian(w, *self.data(rows)) for rows in row_blocks(len(self.X)))
-        return reduce(np.add, parts) + self.prior_hessian
+        if not self._still_holds(w):
+            self._last_hessian = w, self._data_hessian(w)
+        assert self._last_hessian is not None
+        return self._last_hessian[1] + self.prior_hessian
+
+    def _still_holds(self, w: Array) -> bool:
+        """Newton's last step is tiny. If no score moves by 10⁻⁹, nor does H by more of itself."""
+        if self._last_hessian is None or len(row_blocks(len(self.X))) == 1:
+            return False
+        step = w - self._last_hessian[0]
+        return bool(np.abs(step).max(initial=0) < 1e-5 and np.abs(step @ self.X.T).max() < 1e-9)
+
+    def _data_hessian(self, w: Array) -> Array:
+        if w.any() or self.counts is not None:
+            parts = (self.data_hessian(w, *self.data(rows)) for rows in row_blocks(len(self.X)))
+            return reduce(np.add, parts)
+        # At zero all points have the same probabilities, so H is XᵀX times that of one point.
+        one_point = self.data_hessian(np.zeros((*w.shape[:-1], 1)), np.ones((1, 1)), self.y[:1])
+        return np.kron(one_point, self.X.T @ self.X).astype(float)
 
     def prior_loss(self, w: Array) -> Array | float:
         return self.original.prior_loss(w @ self.basis.to_user.T) if self.prior else 0.0
