@@ -24,7 +24,8 @@ from nbgrader.utils import is_locked
 
 from mlmap_cli.homework import cells, her_files
 from mlmap_cli.homework.findings import KERNEL_DIED, TIMED_OUT, Finding, Unusable, first_error
-from mlmap_cli.homework.sandbox import ONE_THREAD, Sandbox
+from mlmap_cli.homework.sandbox import Sandbox
+from mlmap_cli.launch.settings import ONE_BLAS_THREAD
 
 MOST_RUNS = 8
 STAFF_CELL_SECONDS = 60
@@ -130,7 +131,7 @@ class _Run(preprocessors.Execute):
 
     def setup_kernel(self, **options: Any) -> Any:
         # bubblewrap's own process is in sight of the kernel, and so are its variables.
-        variables = {} if self._sandbox else ONE_THREAD | os.environ
+        variables = {} if self._sandbox else ONE_BLAS_THREAD | os.environ
         silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         return super().setup_kernel(cwd=str(self._files / self._folder), env=variables, **silent)
 

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mlmap_cli.homework import HomeworkError
+from mlmap_cli.launch.settings import ONE_BLAS_THREAD
 
 DISK_BYTES = 500 * 10**6  # for each folder that she can write to
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
 _PACKAGES = ("mlmap_core", "mlmap_course", "mlmap_cli")
 _SYSTEM = [
     *("/usr", "/bin", "/lib", "/lib64", "/nix/store"),
@@ -68,7 +68,7 @@ class Sandbox:
         mounts |= {Path("/tmp/matplotlib", f.name): ["--ro-bind", str(f)] for f in _font_lists()}
         mounts[Path("/handed_in")] = ["--ro-bind", str(files)]
         mounts[sockets] = ["--bind", str(sockets)]
-        variables = ONE_THREAD | {
+        variables = ONE_BLAS_THREAD | {
             "HOME": "/tmp",
             "LANG": "C.UTF-8",
             "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",

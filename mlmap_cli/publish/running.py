@@ -25,6 +25,7 @@ from nbformat import NotebookNode
 
 from mlmap_cli.launch import editions
 from mlmap_cli.launch.course import Course
+from mlmap_cli.launch.settings import ONE_BLAS_THREAD
 
 from . import narrow_plots
 from .assets import Assets
@@ -32,7 +33,6 @@ from .assets import Assets
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
 MOST_KERNELS = 4  # each may take 400 MB
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 Result = TypeVar("Result")
 
@@ -89,7 +89,7 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
             (folder / each).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, folder / each)
         client = _client(notebook, moving)
-        environment = os.environ | ONE_THREAD | {"IPYTHONDIR": str(Path(scratch, "ipython"))}
+        environment = os.environ | ONE_BLAS_THREAD | {"IPYTHONDIR": str(Path(scratch, "ipython"))}
         with (
             client.setup_kernel(cwd=(folder / name).parent, env=environment, cleanup_kc=True),
             _killed_at(stop, client),
