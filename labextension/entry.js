@@ -15,6 +15,8 @@
       await Promise.all([shared("@lumino/widgets"), ...files.map((file) => import(new URL(file, here)))]);
     const { addRecordCommands } = await import(new URL("record-commands.js", here));
     const { showReports } = await import(new URL("report.js", here));
+    const { steadyBusyIcon } = await import(new URL("busy-icon.js", here));
+    const { ILabStatus } = await shared("@jupyterlab/application");
     const [apputils, { IMainMenu }] = await Promise.all(["@jupyterlab/apputils", "@jupyterlab/mainmenu"].map(shared));
     const style = { rel: "stylesheet", href: new URL("slides.css", here) };
     document.head.append(Object.assign(document.createElement("link"), style));
@@ -22,8 +24,8 @@
       id: "mlmap:plugin",
       description: "Slides and widget fallbacks for mlmap's lessons.",
       autoStart: true,
-      optional: [apputils.ICommandPalette, IMainMenu],
-      activate(app, palette, menu) {
+      optional: [apputils.ICommandPalette, IMainMenu, ILabStatus],
+      activate(app, palette, menu, status) {
         addRecordCommands(app, apputils, palette, menu);
         addSlides(app, shared);
         app.docRegistry.addWidgetExtension("Notebook", {
@@ -31,6 +33,7 @@
             showFallbacks(panel, Panel);
             showReports(panel, Panel);
             releaseClosedWidgets(panel);
+            if (status) steadyBusyIcon(status, panel);
             panel.context.ready.then(() => panel.toggleClass("mlmap-lesson", usesMlmap(panel.content)));
           },
         });

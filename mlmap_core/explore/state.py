@@ -1,6 +1,7 @@
 """An explorer without its widget: the parameters, the ways to change them, and their frames."""
 
 import ast
+import contextlib
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -87,6 +88,13 @@ class State:
         """Move a handle to a place on the picture, if that handle is still there."""
         if handle := self.handle(label):
             self.change(self.snapped(handle.drop(left, top)))
+
+    def glimpse(self, label: str, left: float, top: float) -> Frame | None:
+        """The frame of a place that a handle has passed through. Nothing changes."""
+        with contextlib.suppress(Exception):  # the error is shown if the handle stops there
+            if handle := self.handle(label):
+                return self.frame_at(self.resolve(self.snapped(handle.drop(left, top))))
+        return None
 
     def nudge(self, label: str, right: float, down: float) -> None:
         """Move a handle by one key press, or as much further as its sliders need to move."""

@@ -90,6 +90,7 @@ class ExplorerWidget(WebWidget):
     def _reply_to(self, request: Message) -> tuple[Message, bytes]:
         state, held = self._state, set(request["held"])
         state.narrow = request["narrow"]
+        passed = [state.glimpse(request["label"], *place) for place in request.get("via", ())]
         match request["kind"]:
             case "ahead":
                 return {"kind": "ahead"}, packed(list(self._ahead(request)), held)
@@ -113,7 +114,7 @@ class ExplorerWidget(WebWidget):
                 state.restore(request["kept"])
             case "reset":
                 state.change(state.start)
-        return {"kind": "state", "setting": self._setting()}, packed([state.frame()], held)
+        return {"kind": "state", "setting": self._setting()}, packed([*passed, state.frame()], held)
 
     def _changes(self, name: str, sent: Any) -> Changes:
         return {name: self._state.controls()[name].from_page(sent)}

@@ -5,6 +5,7 @@ import { Changes } from "./changes.js";
 import { KeptSettings } from "./kept_settings.js";
 import { Link, unpack } from "./link.js";
 import { Player } from "./player.js";
+import { Reel } from "./reel.js";
 import { Sliding } from "./sliding.js";
 
 /** @import { Model } from "../shared/host.js" */
@@ -35,6 +36,7 @@ export class Explorer {
   isHeld = false; // whether a slider or a handle is
   underWay = 0; // batches of frames
   narrow = false;
+  reel = new Reel((frame) => this.turnTo(frame));
 
   /** @param {Model} model */
   constructor(model) {
@@ -107,7 +109,9 @@ export class Explorer {
     change.onReply?.(reply);
     if (change.request.kind !== "show" || reply.text) this.showError(reply.text, change.request);
     if (reply.setting) this.kept.note(change.request.kind, this.setting.kept);
-    this.rest(reply.setting ?? this.setting, reply.frames[0] ?? this.atRest);
+    const frames = reply.frames.filter((frame) => frame !== null);
+    const isDrag = change.request.kind === "drag";
+    this.rest(reply.setting ?? this.setting, frames.at(-1) ?? this.atRest, isDrag ? frames : null);
     this.player.resume();
     this.settle();
     this.fetch();
@@ -116,14 +120,17 @@ export class Explorer {
   /**
    * @param {Setting} setting
    * @param {Frame | undefined} frame
+   * @param {Frame[] | null} [way] the frames along which a handle came to it
    */
-  rest(setting, frame) {
+  rest(setting, frame, way) {
     this.setting = setting;
     this.atRest = frame;
     const { sliding, player, changes } = this;
     // What is on show may be newer than this reply.
-    if (sliding.aim) sliding.present();
-    else if (frame && !player.playing && !changes.pending("slide ")) this.show(frame);
+    if (sliding.aim) return sliding.present();
+    if (!frame || player.playing || changes.pending("slide ")) return;
+    if (way) this.reel.add(way);
+    else this.show(frame);
   }
 
   /**
@@ -193,6 +200,12 @@ export class Explorer {
 
   /** @param {Frame} frame */
   show(frame) {
+    this.reel.clear();
+    this.turnTo(frame);
+  }
+
+  /** @param {Frame} frame */
+  turnTo(frame) {
     this.frame = frame;
     this.tellViews();
   }

@@ -1,12 +1,13 @@
 // The frames of one slider, or of an animation, by notch; and which of them to fetch next.
 
+import { REFRESH } from "./reel.js";
+
 /** @import { Frame, Track } from "./types.js" */
 
 export const MOST_FRAMES = 400;
 const SPREAD = 100; // at most this many are fetched along the whole of a slider
 const NEAR = 4; // and every notch this near the thumb
 export const BATCH = 40; // the most frames in one request
-const REFRESH = 1000 / 60; // ms, of a usual screen
 const HORIZON = 300; // ms of a moving thumb's way that are fetched in order
 const SPARE = 1.2; // it gets a frame for this many times a frame's cost, so the kernel stays ahead
 

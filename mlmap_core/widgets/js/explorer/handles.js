@@ -29,7 +29,8 @@ export class Handles {
   /** Once the kernel has caught up, a handle that was let go returns to its place in the picture. */
   settle() {
     const { following, explorer } = this;
-    if (!following || explorer.isHeld || explorer.changes.pending(`drag ${following}`)) return;
+    const isBehind = explorer.changes.pending(`drag ${following}`) || explorer.reel.frames.length;
+    if (!following || explorer.isHeld || isBehind) return;
     this.elements.get(following)?.element.classList.remove("mlmap-following");
     this.following = "";
   }

@@ -4,7 +4,8 @@ import { onDark, themed } from "./colors.js";
 
 /** @import { Rgb } from "./colors.js" */
 /** @import { Frame, ImageOperation, Operation, PathOperation, TextOperation } from "./types.js" */
-/** @typedef {(context: CanvasRenderingContext2D) => void} Stroke */
+/** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
+/** @typedef {(context: Context) => void} Stroke */
 
 const UNITS_AN_INCH = 1152;
 const FONTS = '"DejaVu Sans", Verdana, sans-serif'; // Verdana has nearly the same widths
@@ -14,7 +15,7 @@ const MANY_MARKERS = 12; // from here on, one marker is painted and then copied
 export class Painter {
   /** @type {WeakMap<Operation[], Stroke[]>} for the layers of the last frame alone */
   prepared = new WeakMap();
-  /** @type {Map<string, HTMLCanvasElement>} */
+  /** @type {Map<string, ImageBitmap>} */
   sprites = new Map();
 
   /**
@@ -127,7 +128,7 @@ export class Painter {
    * @param {PathOperation} operation
    * @param {number} width
    * @param {Path2D} shape
-   * @returns {(context: CanvasRenderingContext2D, size?: number) => void}
+   * @returns {(context: Context, size?: number) => void}
    */
   pen({ fill, stroke, dashes = [], cap = "butt", join = "round" }, width, shape) {
     const [face, edge] = [fill, stroke].map((color) => color && themed(color, this.paper));
@@ -157,10 +158,10 @@ export class Painter {
     if (this.sprites.size > 64) this.sprites.clear();
     let sprite = this.sprites.get(key);
     if (!sprite) {
-      sprite = blank(2 * radius, 2 * radius);
-      const context = /** @type {CanvasRenderingContext2D} */ (sprite.getContext("2d"));
-      context.translate(radius, radius);
-      ink(context);
+      sprite = bitmap(2 * radius, 2 * radius, (context) => {
+        context.translate(radius, radius);
+        ink(context);
+      });
       this.sprites.set(key, sprite);
     }
     return sprite;
@@ -194,8 +195,8 @@ export class Painter {
     for (let i = 0; this.paper && i < bytes.length; i += 4) {
       bytes.set(onDark([bytes[i], bytes[i + 1], bytes[i + 2]], this.paper), i);
     }
-    const source = blank(columns, rows);
-    source.getContext("2d")?.putImageData(new ImageData(bytes, columns, rows), 0, 0);
+    const pixels = new ImageData(bytes, columns, rows);
+    const source = bitmap(columns, rows, (context) => context.putImageData(pixels, 0, 0));
     const [a, b, c, d, x, y] = edges.map((units) => units * this.scale);
     const cell = Math.max(Math.hypot(a, b) / columns, Math.hypot(c, d) / rows);
     return (context) => {
@@ -207,11 +208,15 @@ export class Painter {
 }
 
 /**
+ * A bitmap is quicker to copy than a canvas, which might have changed since the last copy.
  * @param {number} width
  * @param {number} height
+ * @param {Stroke} draw
  */
-function blank(width, height) {
-  return Object.assign(document.createElement("canvas"), { width, height });
+function bitmap(width, height, draw) {
+  const canvas = new OffscreenCanvas(width, height);
+  draw(/** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d")));
+  return canvas.transferToImageBitmap();
 }
 
 /**

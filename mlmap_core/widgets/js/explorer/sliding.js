@@ -11,6 +11,7 @@ const PASSING_MS = 50; // a pointer that only crosses a slider fetches nothing
 const BATCH_MS = 40; // of the kernel's work
 const MOST_BATCHES = 3; // on their way at once. Any other request may have to wait for them.
 const FIRST_BATCH = 4; // frames, while their cost is unknown
+const HEAD_START = 4; // frames. The costlier they are, the harder it is to overtake the thumb.
 const SLOW_MS = 60; // a frame that costs the kernel more is not made on spec
 
 export class Sliding {
@@ -102,16 +103,18 @@ export class Sliding {
     if (!this.near || !this.fetchesAhead()) return null;
     const cache = this.cacheOf(this.near);
     const { roundTrip } = this.explorer.link;
-    const isMoving = this.moves > 0 && performance.now() - this.movedAt < REST_MS;
+    const speed = performance.now() - this.movedAt < REST_MS ? this.speed : 0;
+    const isMoving = speed !== 0 && this.moves > 0; // a first move tells only the direction
     const most = cache.cost < BATCH_MS / 2 ? MOST_BATCHES : MOST_BATCHES - 1;
     const room = cache.cost || isMoving ? Math.min(1 + Math.round(roundTrip / BATCH_MS), most) : 1;
     if (underWay >= room) return null;
-    const speed = isMoving ? this.speed : 0;
-    const lead = speed * (roundTrip + BATCH_MS);
+    const lead = speed * (roundTrip + BATCH_MS + HEAD_START * cache.cost);
     const { notch } = this.near;
-    const notches = new Set([...cache.onTheWay(notch + lead, speed), ...cache.wanted(notch, lead)]);
+    const onTheWay = isMoving ? cache.onTheWay(notch + lead, speed) : [];
+    const notches = new Set([...onTheWay, ...cache.wanted(notch, lead)]);
     const count = cache.cost ? Math.min(Math.ceil(BATCH_MS / cache.cost), BATCH) : FIRST_BATCH;
-    return { cache, notches: [...notches].slice(0, count), budget: 1.2 * BATCH_MS };
+    // A scene may do a whole batch's work in its first frame, which a tight budget would waste.
+    return { cache, notches: [...notches].slice(0, count), budget: 2 * BATCH_MS };
   }
 
   present() {

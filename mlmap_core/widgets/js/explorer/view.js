@@ -128,7 +128,7 @@ export class View {
   }
 
   update() {
-    const { frame, isHeld, live, answering, player, sliding, changes } = this.explorer;
+    const { frame, isHeld, live, answering, player, sliding, changes, reel } = this.explorer;
     if (!frame) return;
     if (frame !== this.painted) this.paint(frame);
     this.controls.show(frame);
@@ -141,7 +141,8 @@ export class View {
     this.wasHeld = isHeld;
     update(this.notice, { textContent: live ? "" : NO_KERNEL });
     update(this.area.dataset, { mlmap: !live ? "dead" : answering ? "live" : "waiting" });
-    update(this.area, { ariaBusy: String(Boolean(sliding.aim) || changes.pending()) });
+    const isBehind = sliding.aim || changes.pending() || reel.frames.length;
+    update(this.area, { ariaBusy: String(Boolean(isBehind)) });
     for (const part of this.needKernel) update(part, { inert: !live });
     update(this.bar.root, { inert: !live || Boolean(frame.run?.frozen) });
     clearTimeout(this.announcing);
