@@ -1,12 +1,14 @@
 """How well sliders and handles keep up with the hand, locally and over a link like Binder's.
 
-python -m benchmarks.latency [NAME ...] [--compare NAME ...]
+python -m benchmarks.latency [NAME ...] [--compare NAME ...] [--rounds 3]
 
 Each NAME has its first slider and handle timed, and counts towards the median. An explorer after
 --compare has every slider timed, and its shares are also given as ratios to that median.
+Each figure is the median of several rounds, since the speed of a shared machine drifts.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
@@ -72,15 +74,27 @@ def time_every_slider(tab: lab.Tab, name: str) -> Iterator[tuple[str, Row]]:
     explorer.close()
 
 
-def time_link(tab: lab.Tab, names: list[str], compared: list[str]) -> dict[str, Row]:
-    rows = {f"`{name}`": time_explorer(tab, f"{name}()") for name in names}
-    keys = {key for row in rows.values() for key in row}
-    usual = {key: median(row[key] for row in rows.values() if key in row) for key in keys}
-    rows["Median"] = usual
-    for name in compared:
-        for title, row in time_every_slider(tab, name):
-            ratios = {f"{key} ÷ median": row[key] / usual[key] for key in ("Rested", "At once")}
-            rows[title] = row | ratios
+def medians(rows: list[Row]) -> Row:
+    keys = {key for row in rows for key in row}
+    return {key: median(row[key] for row in rows if key in row) for key in keys}
+
+
+def time_link(tab: lab.Tab, names: list[str], compared: list[str], rounds: int) -> dict[str, Row]:
+    """Every round makes new explorers, so that none has its frames or its fits at hand."""
+    first: dict[str, list[Row]] = defaultdict(list)
+    others: dict[str, list[Row]] = defaultdict(list)
+    for _ in range(rounds):
+        for name in names:
+            first[f"`{name}`"].append(time_explorer(tab, f"{name}()"))
+        for name in compared:
+            for title, row in time_every_slider(tab, name):
+                others[title].append(row)
+    rows = {title: medians(timed) for title, timed in first.items()}
+    rows["Median"] = usual = medians(list(rows.values()))
+    for title, timed in others.items():
+        row = medians(timed)
+        ratios = {f"{key} ÷ median": row[key] / usual[key] for key in ("Rested", "At once")}
+        rows[title] = row | ratios
     return rows
 
 
@@ -92,6 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=explore.__all__, metavar="NAME")
     parser.add_argument("--compare", nargs="+", default=[], metavar="NAME")
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     if unknown := {*arguments.names, *arguments.compare} - {*explore.__all__}:
         parser.error(f"There is no explorer {min(unknown)!r}.")
@@ -103,7 +118,7 @@ def main() -> None:
             ):
                 slow.set()
                 label = time_label(tab)
-                rows = time_link(tab, arguments.names, arguments.compare)
+                rows = time_link(tab, arguments.names, arguments.compare, arguments.rounds)
             print_table([title, *COLUMNS], ([name, *cells(row)] for name, row in rows.items()))
             print(f"\nA move of the slider that only sets a label: {label:.0f} ms.", flush=True)
 

@@ -1,6 +1,6 @@
 """Take an explorer through every preset, control, button and handle, to test it or to look at it.
 
-    python -m tools.explorer_tour mle_vs_map --out pictures [--presets] [--narrow]
+    python -m tools.explorer_tour mle_vs_map --out pictures [--presets] [--narrow | --slide]
 
 writes sheets of all the pictures with their readouts, and lists labels that overlap or are cut off.
 """
@@ -19,12 +19,14 @@ from mlmap_core import Explorer, explore
 from mlmap_core.explore import exports
 from mlmap_core.explore.controls import Checkbox, Choice, Control, Slider
 from mlmap_core.explore.drawing.panel import Panel
-from mlmap_core.explore.drawing.sheet import Sheet
+from mlmap_core.explore.drawing.sheet import USUAL, Picture, Sheet
 from mlmap_core.explore.explorer import state_of
+from mlmap_core.explore.rendering import replay
 from mlmap_core.explore.rendering.geometry import Operation
 from mlmap_core.explore.rendering.replay import UNITS_A_POINT, UNITS_AN_INCH
 
 WIDTH = 640
+SMALLEST_ON_A_SLIDE = 6.9, 2.3  # inches, as in widgets/js/explorer/slide_room.js
 
 
 def ends(control: Control) -> list[Any]:
@@ -122,8 +124,20 @@ def handle(explorer: Explorer, label: str) -> Any:
     return next(r for panel in panels(explorer) for r in panel.handles if r.label == label)
 
 
-def picture(explorer: Explorer, width: int = WIDTH, *, narrow: bool = False) -> Image.Image:
-    return exports.pixels(state_of(explorer).frame(narrow=narrow), width)
+def _drawn(explorer: Explorer, *, narrow: bool = False, slide: bool = False) -> Picture:
+    sheet = Sheet(narrow, SMALLEST_ON_A_SLIDE if slide else USUAL)
+    state_of(explorer).scene.plot(explorer.params, sheet)
+    return sheet.picture({})
+
+
+def picture(explorer: Explorer, width: int = WIDTH, **layout: bool) -> Image.Image:
+    """The layout is `narrow=True`, `slide=True` for the least room on a slide, or neither."""
+    drawn = _drawn(explorer, **layout)
+    return replay.pixels(drawn.layers, drawn.inches, width)
+
+
+def _texts(drawn: Picture) -> list[Operation]:
+    return [each for layer in drawn.layers for each in layer.operations if "text" in each]
 
 
 def _box(text: Operation) -> Bbox:
@@ -132,14 +146,18 @@ def _box(text: Operation) -> Bbox:
     return Bbox([placed.min(axis=0), placed.max(axis=0)]).padded(-UNITS_A_POINT / 2)
 
 
-def label_problems(explorer: Explorer, *, narrow: bool = False) -> list[str]:
-    """Labels that overlap, leave the picture, or are too small."""
-    drawn = state_of(explorer).frame(narrow=narrow).picture
-    texts = [each for layer in drawn.layers for each in layer.operations if "text" in each]
+def label_problems(explorer: Explorer, *, narrow: bool = False, slide: bool = False) -> list[str]:
+    """Labels that overlap, leave the picture or are too small, or that a slide cuts short."""
+    drawn = _drawn(explorer, narrow=narrow, slide=slide)
+    texts = _texts(drawn)
+    cut = {text["text"] for text in texts if slide and text["text"].endswith("…")}
+    if cut:
+        cut -= {text["text"] for text in _texts(_drawn(explorer))}
     boxes = [(text["text"], _box(text)) for text in texts if text["text"].strip()]
     page = Bbox.from_bounds(0, 0, *np.multiply(drawn.inches, UNITS_AN_INCH))
     outside = [name for name, box in boxes if not all(page.contains(*c) for c in box.corners())]
     return [
+        *(f"{name!r} is cut short" for name in sorted(cut)),
         *(f"{name!r} leaves the picture" for name in outside),
         *(
             f"{a!r} overlaps {b!r}"
@@ -155,22 +173,25 @@ def main() -> None:
     parser.add_argument("name", choices=dir(explore))
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--presets", action="store_true", help="stop after the presets")
-    parser.add_argument("--narrow", action="store_true", help="with the panels stacked")
+    layouts = parser.add_mutually_exclusive_group()
+    layouts.add_argument("--narrow", action="store_true", help="with the panels stacked")
+    layouts.add_argument("--slide", action="store_true", help="in the least room on a slide")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     explorer, tiles, narrow = getattr(explore, arguments.name)(), [], arguments.narrow
+    layout = {"narrow": narrow, "slide": arguments.slide}
     width, columns = (WIDTH // 2, 4) if narrow else (WIDTH, 2)
     for stop in (preset_tour if arguments.presets else tour)(explorer):
         caption = (stop, "#b3261e"), (explorer.readout.replace("\n", " | "), "#222222")
-        tiles.append(exports.captioned(picture(explorer, width, narrow=narrow), *caption))
-        for problem in label_problems(explorer, narrow=narrow):
+        tiles.append(exports.captioned(picture(explorer, width, **layout), *caption))
+        for problem in label_problems(explorer, **layout):
             print(f"{stop}: {problem}")
     height = max(tile.height for tile in tiles)
     for first in range(0, len(tiles), 8):
         sheet = Image.new("RGB", (columns * width, 8 // columns * height), "white")
         for index, tile in enumerate(tiles[first : first + 8]):
             sheet.paste(tile, (index % columns * width, index // columns * height))
-        name = f"{arguments.name}{'-narrow' * narrow}-{first // 8 + 1}.png"
+        name = "-".join([arguments.name, *filter(layout.get, layout), f"{first // 8 + 1}.png"])
         sheet.save(arguments.out / name)
         print(arguments.out / name)
 

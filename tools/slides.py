@@ -60,7 +60,8 @@ INSPECT_JS = """async ([patience, errorOutputs, answerQuestions]) => {
     && document.fonts.status === 'loaded' && all('img').every(image => image.complete);
   const sharp = () => all('.mlmap-picture canvas')
     .every(canvas => canvas.width > box(canvas).width * devicePixelRatio - 2);
-  const live = () => liveCount() >= widgetIds.length && sharp();
+  const live = () => liveCount() >= widgetIds.length && sharp()
+    && !all('.mlmap-picture[aria-busy=true]').length;
   const heights = () => String(cells.map(cell => box(cell.node).height));
   async function settle(isReady) {
     for (let before, stillFrames = 0; stillFrames < 3 && performance.now() < deadline; ) {
@@ -105,11 +106,21 @@ INSPECT_JS = """async ([patience, errorOutputs, answerQuestions]) => {
   const tooTall = stage.scrollHeight - stage.clientHeight;
   if (tooTall > 1) problems.push(`overflow: ${tooTall} px too tall`);
   const right = box(stage).right - parseFloat(getComputedStyle(stage).paddingRight);
-  const SCROLLERS = '.cm-scroller, pre, mjx-container[display], .jp-OutputArea-output, .mlmap';
+  // An explorer's picture may reach into the margin, so its other parts are measured one by one.
+  const SCROLLERS = `.cm-scroller, pre, mjx-container[display], .mlmap-inputs, .mlmap-readout,
+    :is(.jp-OutputArea-output, .mlmap):not(:has(.mlmap-picture))`;
   const tooWide = Math.round(Math.max(0,
     ...all(SCROLLERS).map(node => node.scrollWidth - node.clientWidth),
-    ...all('mjx-math, table, img, button, canvas').map(node => box(node).right - right)));
+    ...all('canvas').map(node => box(node).right - box(stage).right),
+    ...all('mjx-math, table, img, button').map(node => box(node).right - right)));
   if (tooWide > 2) problems.push(`overflow: ${tooWide} px too wide`);
+  // Type in a picture is 9 points or more, which is an eighth of an inch.
+  for (const picture of all('.mlmap-picture').filter(node => node.clientWidth)) {
+    const inches = parseFloat(picture.style.getPropertyValue('--shape'));
+    const type = picture.clientWidth / inches / 8;
+    if (type < 0.95 * parseFloat(getComputedStyle(picture).fontSize))
+      problems.push(`small type: ${type.toFixed(1)} px in the explorer's picture`);
+  }
   const heading = cells.filter(cell => cell.model.type === 'markdown')
     .map(cell => cell.model.sharedModel.getSource().match(/^#+ (.+)/m)?.[1]).find(Boolean);
   return {heading: heading ?? '(no heading)', problems};

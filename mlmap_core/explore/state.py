@@ -1,7 +1,6 @@
 """An explorer without its widget: the parameters, the ways to change them, and their frames."""
 
 import ast
-import contextlib
 import math
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +12,7 @@ from .calls import Maker, is_literal
 from .checks import check_request, declared_controls
 from .controls import Control, Slider, checked
 from .drawing.handles import PlacedHandle
-from .drawing.sheet import Layers, Sheet
+from .drawing.sheet import USUAL, Layers, Sheet
 from .frames import Frame
 from .scene import Scene
 from .scene_params import Changes, Params, same
@@ -27,6 +26,7 @@ class State:
         self.watchers: list[Callable[[], None]] = []  # called after each change
         self.preset: str | None = None
         self.narrow = False  # whether the page last asked for stacked panels
+        self.inches = USUAL  # and for what size otherwise
         self.layers: Layers = {}  # of the last frame, for the next to use again
         self.declared = declared_controls(scene)
         self._scene_attributes = set(vars(scene))
@@ -89,13 +89,6 @@ class State:
         if handle := self.handle(label):
             self.change(self.snapped(handle.drop(left, top)))
 
-    def glimpse(self, label: str, left: float, top: float) -> Frame | None:
-        """The frame of a place that a handle has passed through. Nothing changes."""
-        with contextlib.suppress(Exception):  # the error is shown if the handle stops there
-            if handle := self.handle(label):
-                return self.frame_at(self.resolve(self.snapped(handle.drop(left, top))))
-        return None
-
     def nudge(self, label: str, right: float, down: float) -> None:
         """Move a handle by one key press, or as much further as its sliders need to move."""
         if handle := self.handle(label):
@@ -157,20 +150,22 @@ class State:
         return {each.label: each for each in self.frame().picture.handles}.get(label)
 
     def frame(self, *, narrow: bool | None = None) -> Frame:
-        """At the current parameters."""
+        """At the current parameters. Unless `narrow` is given, it is laid out as the page asked."""
         with self.lock:
-            narrow = self.narrow if narrow is None else narrow
             last = self._frame
-            if not (last and last.params is self.params and last.picture.narrow == narrow):
+            if not (last and last.params is self.params and last.picture.fits(self._sheet(narrow))):
                 last = self._frame = self.frame_at(self.params, narrow=narrow)
             return last
 
     def frame_at(self, params: Params, *, narrow: bool | None = None) -> Frame:
         with self.lock:
-            sheet = Sheet(narrow=self.narrow if narrow is None else narrow)
+            sheet = self._sheet(narrow)
             self.scene.plot(params, sheet)
             picture = sheet.picture(self.layers)
             return Frame(self.scene, params, picture, self.controls(params), self.call(params))
+
+    def _sheet(self, narrow: bool | None) -> Sheet:
+        return Sheet(self.narrow, self.inches) if narrow is None else Sheet(narrow)
 
     def call(self, params: Params) -> str:
         """The line of code that makes this explorer with these parameters."""

@@ -17,6 +17,7 @@ from IPython.core.getipython import get_ipython
 from mlmap_core.widgets.web_widget import JS, WebWidget, read_module
 
 from . import exports
+from .drawing.sheet import USUAL
 from .frames import Frame, packed
 from .scene_params import Changes
 from .state import State
@@ -89,8 +90,7 @@ class ExplorerWidget(WebWidget):
 
     def _reply_to(self, request: Message) -> tuple[Message, bytes]:
         state, held = self._state, set(request["held"])
-        state.narrow = request["narrow"]
-        passed = [state.glimpse(request["label"], *place) for place in request.get("via", ())]
+        state.narrow, state.inches = request["narrow"], tuple(request.get("inches") or USUAL)
         match request["kind"]:
             case "ahead":
                 return {"kind": "ahead"}, packed(list(self._ahead(request)), held)
@@ -103,7 +103,9 @@ class ExplorerWidget(WebWidget):
             case "step":
                 state.take_steps(request["count"])
             case "drag":
-                state.drag(request["label"], request["left"], request["top"])
+                frames, text = self._drag(request)
+                reply = {"kind": "state", "setting": self._setting(), "text": text}
+                return reply, packed(frames, held)
             case "nudge":
                 state.nudge(request["label"], request["right"], request["down"])
             case "preset":
@@ -114,7 +116,19 @@ class ExplorerWidget(WebWidget):
                 state.restore(request["kept"])
             case "reset":
                 state.change(state.start)
-        return {"kind": "state", "setting": self._setting()}, packed([*passed, state.frame()], held)
+        return {"kind": "state", "setting": self._setting()}, packed([state.frame()], held)
+
+    def _drag(self, request: Message) -> tuple[list[Frame], str]:
+        """A frame for each place that the handle went through, and the refusal of the last one."""
+        frames, refusal = [], ""
+        for place in [*request.get("via", ()), (request["left"], request["top"])]:
+            try:
+                self._state.drag(request["label"], *place)
+                refusal = ""
+            except Exception as error:
+                refusal = error_text(error)
+            frames.append(self._state.frame())
+        return frames, refusal
 
     def _changes(self, name: str, sent: Any) -> Changes:
         return {name: self._state.controls()[name].from_page(sent)}

@@ -18,7 +18,7 @@ def draw_factors(ax: Panel, runs: list[tuple[int, int]], mu: float, log: bool) -
     total = counts.sum()
     ax.set(xlim=(0, 1), xticks=[], xtickpad=12)  # room for the letters
     if log:
-        ax.set(ylim=(LOWEST_LOG, 0), ylabel="log-probability of a toss", title="Add these terms…")
+        ax.set(ylim=(LOWEST_LOG, 0), ylabel="log-probability", title="Add these terms…")
     else:
         ax.set(ylim=(0, 1), ylabel="probability of a toss", title="Multiply these factors…")
     if total <= MOST_BARS:

@@ -141,9 +141,7 @@ class Likelihood(Scene):
         else:
             # A share of the peak is worked out from ℓ, so it never underflows. It also keeps the
             # axis still while each new toss shrinks L.
-            unit, name = (
-                (peak, "L(μ), as a share of its peak") if n > MOST_UNSCALED else (0, "L(μ)")
-            )
+            unit, name = (peak, "L(μ) / L(MLE)") if n > MOST_UNSCALED else (0, "L(μ)")
             floor, yours, peak = 0, math.exp(yours - unit), math.exp(peak - unit)
             top = 1.06 * ceiling(peak / 1.01)
             ax.set(ylim=(0, top), ylabel=name, title="…to get the likelihood")

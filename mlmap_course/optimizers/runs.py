@@ -29,6 +29,7 @@ from mlmap_course.shared.weight_space import height_contours, landscape, loss_gr
 
 POINTS = 40
 LAST = 10**9
+GRID = 56  # weights along each axis of the contours
 SAMPLES: Mapping[str, Callable[[int], Sample]] = {
     "two features": lambda seed: two_classes.two_features(POINTS, seed, spread=(1, 8)),
     "one feature": lambda seed: two_classes.one_feature(POINTS, seed),
@@ -126,7 +127,7 @@ class RunScene(BatchedScene):
     @cached
     def data_losses(self, p: Params, xlim: Range, ylim: Range) -> tuple[Array, Array]:
         """The costly part of the contours, which no prior changes."""
-        return loss_grid(objective_of(self.problem(p)).loss, xlim, ylim, size=56)
+        return loss_grid(objective_of(self.problem(p)).loss, xlim, ylim, GRID)
 
     def levels(self, p: Params) -> list[float] | None:
         """The values of J on the contours, or None for evenly spaced rings."""

@@ -11,6 +11,7 @@ import numpy as np
 from mlmap_core import Checkbox, Choice, Scene, Slider, cached, explorer
 from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.style import GREY
+from mlmap_core.explore.drawing.view import Range
 from mlmap_core.explore.scene_params import Changes, Params
 from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
@@ -23,10 +24,10 @@ from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.moved_points import Moved, checked_moves, point_handles
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
-from mlmap_course.shared.weight_space import trail
+from mlmap_course.shared.weight_space import loss_grid, trail
 from mlmap_course.shared.wording import fixed, significant
 
-from .runs import PRIOR, PRIOR_SCALE, Best, RunScene, prior_of
+from .runs import GRID, PRIOR, PRIOR_SCALE, Best, RunScene, prior_of
 
 STEPS = 12
 APART = 1.4  # a place for the stray point that separates the classes
@@ -126,6 +127,18 @@ class Separation(RunScene):
             return Best.of(self.objective(p))
         # A whole fit would take some thirty steps to find what the gap shows: J falls towards 0.
         return Best(minimize(self.objective(p), Newton(max_steps=STEPS)), 0, separated=True)
+
+    @cached
+    def other_losses(self, p: Params, xlim: Range, ylim: Range) -> tuple[Array, Array]:
+        """J is a sum over the points, and the stray point's slider changes only the last term."""
+        problem = self.unmoved(p, APART).with_moves(p.moved)
+        others = logistic.objective(problem.X[:-1], problem.y[:-1])
+        return loss_grid(others.loss, xlim, ylim, GRID)
+
+    @cached
+    def data_losses(self, p: Params, xlim: Range, ylim: Range) -> tuple[Array, Array]:
+        (grid, others), problem = self.other_losses(p, xlim, ylim), self.problem(p)
+        return grid, others + logistic.loss(grid, problem.X[-1:], problem.y[-1:])
 
     def levels(self, p: Params) -> list[float]:
         return (self.best(p).least + RINGS * len(self.problem(p).y) / 11).tolist()

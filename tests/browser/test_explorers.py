@@ -11,9 +11,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mlmap_core import explore
-from tests.browser import slide_cells
 from tests.browser.pictures import difference
-from tools import lab, slides
+from tools import lab
 
 expect.set_options(timeout=60_000)
 IMPORT = "from mlmap_core import explore\n"
@@ -513,15 +512,6 @@ mm.Explorer(Wordy())"""
     view.get_by_role("slider", name="words").press("End")
     expect(view.locator(".mlmap-inputs.mlmap-scrolls")).to_be_visible()
     assert view.evaluate_all(MISFITS) == []
-
-
-def test_on_a_slide_of_1024_by_768_text_is_at_least_18_pixels(open_cells):
-    cell = slide_cells.code(IMPORT + "explore.descent()", "slide")
-    tab = open_cells([cell], viewport=(1024, 768))
-    with slides.presenting(tab):
-        assert slides.inspect(tab).problems == []
-        sizes = "all => all.map(part => parseFloat(getComputedStyle(part).fontSize))"
-        assert min(tab.page.locator(".mlmap-view :visible").evaluate_all(sizes)) >= 18
 
 
 def test_a_sliders_box_holds_its_number_and_a_list_shows_that_it_scrolls(show):

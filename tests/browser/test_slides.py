@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from mlmap_core import explore
 from tests.browser.slide_cells import SET_UP, SMALL, code, text
 from tools.lessons import NOTEBOOKS
 from tools.slides import inspect, presenting, walk, write_slides
@@ -30,6 +31,7 @@ FAULTS = {
         [text("line\n\n" * 4, "-"), code("practice.question('four_heads')")],
         "px too tall",
     ),
+    "Crowded": ([text("line\n\n" * 4, "-"), code("explore.mle_vs_map()")], "small type"),
     "Wide formula": ([text("$$" + "x + " * 60 + "x$$", "-")], "px too wide"),
     "Wide code": ([code(f"word = '{'a' * 150}'")], "px too wide"),
     "Unclosed": ([text(r"$\frac{1}{2}", "-")], "raw LaTeX"),
@@ -75,3 +77,48 @@ def test_other_notebooks_keep_the_stock_show(open_cells):
     with presenting(tab):
         expect(tab.page.locator(".jp-Deck-Remote")).to_be_visible()
         assert tab.page.locator(".mlmap-slides").count() == 0
+
+
+# Of the text of the page, and of the text that the painter has drawn since the canvas was cleared.
+WATCH_TYPE = """
+const {prototype} = CanvasRenderingContext2D, {fillRect, fillText} = prototype;
+prototype.fillRect = function (...how) { this.canvas.sizes = []; fillRect.apply(this, how); };
+prototype.fillText = function (...how) {
+  this.canvas.sizes?.push(parseFloat(this.font.match(/[\\d.]+px/)));
+  fillText.apply(this, how);
+};"""
+SMALLEST_TYPE = """explorer => Math.min(...explorer.querySelector('canvas').sizes,
+  ...[...explorer.querySelectorAll('*')].filter(part => part.checkVisibility())
+    .map(part => parseFloat(getComputedStyle(part).fontSize)))"""
+
+
+def on_a_projector(open_cells, names):
+    cells = [cell for name in names for cell in (text(f"## {name}"), code(f"explore.{name}()"))]
+    options = {"run": False, "viewport": (1024, 768), "init_script": WATCH_TYPE}
+    tab = open_cells([SET_UP, *cells], **options)
+    return tab, tab.page.locator(".mlmap-shown .mlmap-explorer")
+
+
+def test_at_1024_by_768_all_text_of_every_explorer_is_at_least_18_pixels(open_cells):
+    tab, explorer = on_a_projector(open_cells, explore.__all__)
+    found = {s.heading: (s.problems, explorer.evaluate(SMALLEST_TYPE)) for s in walk(tab, run=True)}
+    assert list(found) == explore.__all__
+    assert {name: each for name, each in found.items() if each[0] or each[1] < 18} == {}
+
+
+def test_a_handle_works_on_a_slide_and_the_picture_has_its_usual_shape_afterwards(open_cells):
+    tab, explorer = on_a_projector(open_cells, ["descent"])
+    for _ in walk(tab, run=True):
+        ring = explorer.locator(".mlmap-handle")
+        before, picture = ring.bounding_box(), explorer.locator("canvas").bounding_box()
+        ring.hover()
+        tab.page.mouse.down()
+        tab.page.mouse.move(before["x"] + 70, before["y"] + 90, steps=8)
+        tab.page.mouse.up()
+        expect(explorer.locator(".mlmap-call")).to_contain_text("start")
+        expect(explorer.locator(".mlmap-following")).to_have_count(0)
+        after = ring.bounding_box()
+        middle = after["x"] + after["width"] / 2, after["y"] + after["height"] / 2
+        assert middle == pytest.approx((before["x"] + 70, before["y"] + 90), abs=2)
+        assert explorer.locator("canvas").bounding_box() == picture
+    expect(tab.page.locator(".mlmap-picture")).to_have_css("--shape", "8 / 3.4")

@@ -41,9 +41,9 @@ def test_every_state_is_legible_and_equals_that_of_its_call(explorer):
         fresh.close()
         if {"nan", "inf", "-inf", "None"} & set(explorer.readout.replace(";", " ").split()):
             problems.append(f"{stop}: the readout says {explorer.readout!r}")
-        for narrow in (False, True):
-            found = touring.label_problems(explorer, narrow=narrow)
-            problems += [f"{stop}{', stacked' * narrow}: {problem}" for problem in found]
+        for layout in ({}, {"narrow": True}, {"slide": True}):
+            found = touring.label_problems(explorer, **layout)
+            problems += [f"{stop} {[*layout]}: {problem}" for problem in found]
     assert not problems, "\n".join(problems)
 
 

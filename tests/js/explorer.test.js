@@ -9,6 +9,7 @@ import {
   notches,
 } from "../../mlmap_core/widgets/js/explorer/frame_cache.js";
 import { KeptSettings } from "../../mlmap_core/widgets/js/explorer/kept_settings.js";
+import { inchesFor } from "../../mlmap_core/widgets/js/explorer/slide_room.js";
 import { written } from "../../mlmap_core/widgets/js/explorer/slider.js";
 
 const LINEAR = { low: 0.1, high: 20, step: 0.1, log: false };
@@ -77,7 +78,7 @@ test("changes keep their order, and only a repeated one is dropped or summed", (
   for (const n of [1, 1]) add("step", n, ["n"]);
   add("set", 4);
   assert.equal(sent.length, 1);
-  while (changes.pending()) replies.shift()({});
+  while (changes.pending()) replies.shift()({ frames: [] });
   assert.deepEqual(
     sent.map(({ kind, n }) => kind + n),
     ["set1", "set3", "step2", "set4"],
@@ -106,52 +107,17 @@ test("on dark paper, ink is light, a stronger tint is lighter, and each hue stay
   }
 });
 
-/** Drags for a second of pretended time, with a move at each refresh of the screen. */
-function dragged(t, roundTrip, cost) {
-  let [now, free, sent, behind] = [1000, 0, 0, 0];
-  let due = [];
-  const at = (time, then) => due.push({ time, then }) && then;
-  t.mock.method(performance, "now", () => now);
-  t.mock.method(globalThis, "clearTimeout", (then) => {
-    due = due.filter((each) => each.then !== then);
-  });
-  globalThis.window = { setTimeout: (then, delay) => at(now + delay, then) };
-  function send(_, then) {
-    sent++;
-    free = Math.max(free, now) + cost;
-    behind = Math.max(behind, free - now);
-    at(free + roundTrip, () => then({ spent: cost }));
+test("on a slide the picture fits its room with full-sized type, and then keeps its size", () => {
+  const type = 18.4;
+  for (let height = 345; height < 700; height += 7) {
+    const room = { width: 1008, height };
+    const [wide, high] = inchesFor(room, type, null);
+    assert.ok(Math.min(room.width / wide, height / high) / 8 >= 18, `${height} px`);
   }
-  const changes = new Changes(send, Object, () => roundTrip);
-  for (let move = 0; move < 60; move++) {
-    const jitter = [0, 2, -1][move % 3];
-    at(now + (1000 * move) / 60 + jitter, () =>
-      changes.add({ request: { kind: "drag" }, key: "a" }),
-    );
-  }
-  while (due.length) {
-    const next = due.sort((a, b) => a.time - b.time).shift();
-    now = next.time;
-    next.then();
-  }
-  t.mock.restoreAll();
-  return { sent, behind };
-}
-
-test("every move of a handle is sent, unless the kernel would fall behind", (t) => {
-  assert.equal(dragged(t, 5, 4).sent, 60);
-  assert.equal(dragged(t, 80, 4).sent, 60);
-  const slow = dragged(t, 80, 40);
-  assert.ok(slow.sent < 30 && slow.behind < 250);
-});
-
-test("a round trip that grows with the queue does not let the queue grow", (t) => {
-  let [now, sent] = [0, 0];
-  t.mock.method(performance, "now", () => now);
-  const roundTrip = () => 5 + 30 * sent;
-  const changes = new Changes(() => sent++, Object, roundTrip);
-  for (now = 100; now < 1000; now += 20) changes.add({ request: { kind: "drag" }, key: "a" });
-  assert.equal(sent, 3);
+  const first = inchesFor({ width: 1008, height: 460 }, type, null);
+  assert.equal(inchesFor({ width: 1008, height: 440 }, type, first), first);
+  assert.ok(inchesFor({ width: 1008, height: 400 }, type, first)[1] < first[1]);
+  assert.deepEqual(inchesFor({ width: 400, height: 50 }, type, first), [8, 2.3]);
 });
 
 test("settings begun afresh never replace earlier ones, and damaged ones are passed over", () => {

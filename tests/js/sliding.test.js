@@ -3,29 +3,10 @@ import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
 import { Explorer } from "../../mlmap_core/widgets/js/explorer/explorer.js";
+import { pretendedTime } from "./pretended_time.js";
 
 const MOVES = 90;
 const SLOW_LINK = 90; // ms for a round trip
-
-/** Replaces the clock and the timers. `run` then plays all that is due, in order. */
-function pretendedTime(t) {
-  let [now, due] = [1000, []];
-  const after = (delay, then) => due.push({ time: now + delay, then }) && then;
-  t.mock.method(performance, "now", () => now);
-  t.mock.method(globalThis, "clearTimeout", (then) => {
-    due = due.filter((each) => each.then !== then);
-  });
-  globalThis.window = { setTimeout: (then, delay) => after(delay, then) };
-  globalThis.cancelAnimationFrame = () => {};
-  function run() {
-    while (due.length) {
-      const next = due.sort((a, b) => a.time - b.time).shift();
-      now = next.time;
-      next.then();
-    }
-  }
-  return { after, run };
-}
 
 /** Grabs a slider and sweeps it to its end and partly back, as benchmarks/latency.py does. */
 async function swept(t, { cost, last, roundTrip = SLOW_LINK }) {
@@ -56,7 +37,6 @@ async function swept(t, { cost, last, roundTrip = SLOW_LINK }) {
     });
   }
   run();
-  t.mock.restoreAll();
   return { share: painted / MOVES, longestWait, made };
 }
 

@@ -15,7 +15,7 @@ from .style import INK
 from .view import View
 
 # In inches. Type has its size in points, so a narrower sheet makes it larger on the screen.
-WIDE, HIGH = 8.0, 3.4
+USUAL = 8.0, 3.4
 NARROW, STACKED_HEIGHT, STACKED_LEFT, TITLE_ROOM = 4.0, 2.1, 0.68, 0.28
 
 Layers = dict[tuple[Mark, View], Layer]
@@ -29,12 +29,18 @@ class Picture(NamedTuple):
     legend: float  # its height. On a narrow sheet, the panels share the rest equally.
     titles: list[str]  # one for each panel
 
+    def fits(self, sheet: "Sheet") -> bool:
+        return self.narrow == sheet.narrow and (self.narrow or self.inches == sheet.inches)
+
 
 class Sheet:
-    """One frame's panels. They stand in a row or, if the screen is `narrow`, in a column."""
+    """One frame's panels. They stand in a row or, if the screen is `narrow`, in a column.
 
-    def __init__(self, *, narrow: bool = False) -> None:
-        self.narrow = narrow
+    A row of panels fills `inches`, which on a slide is the room that the slide has left.
+    """
+
+    def __init__(self, narrow: bool = False, inches: tuple[float, float] = USUAL) -> None:
+        self.narrow, self.inches = narrow, inches
         self._panels: list[Panel] = []
         self._order: Sequence[str] = ()
 
@@ -61,7 +67,7 @@ class Sheet:
             raise ValueError("Ask for all the panels at once, as in figure.panels(2, 1).")
         top = (0.36 if len(widths) == 1 else 0.6) if top is None else top
         margins = [left, *np.broadcast_to(gap, len(widths) - 1).tolist()]
-        unit, x = (WIDE - right - sum(margins)) / sum(widths), 0.0
+        unit, x = (self.inches[0] - right - sum(margins)) / sum(widths), 0.0
         for index, (margin, width) in enumerate(zip(margins, widths, strict=True)):
             if self.narrow:
                 x, high = max(margin, STACKED_LEFT), STACKED_HEIGHT + 0.4 * (len(widths) == 1)
@@ -69,8 +75,8 @@ class Sheet:
                 box = [x, y, NARROW - x - max(right, 0.24), high]
                 bare = [0.05, y - bottom + 0.05, NARROW - 0.1, high + bottom - 0.05]
             else:
-                box = [x + margin, bottom, width * unit, HIGH - bottom - top]
-                bare = [x + margin, 0.05, width * unit, HIGH - top - 0.05]
+                box = [x + margin, bottom, width * unit, self.inches[1] - bottom - top]
+                bare = [x + margin, 0.05, width * unit, self.inches[1] - top - 0.05]
                 x += margin + width * unit
             self._panels.append(Panel(box, bare))
         self._top = self._panels[0].box[1] + self._panels[0].box[3]
@@ -84,11 +90,11 @@ class Sheet:
         """`known` holds the layers of the last frame, and afterwards those of this one."""
         if not self._panels:
             raise ValueError("The scene's plot made no panel. Begin with ax = figure.panel().")
-        width = NARROW if self.narrow else WIDE
+        width = NARROW if self.narrow else self.inches[0]
         keys = self._keys()
         rows = legend_rows(keys, width * DPI, wrap=self.narrow) if keys else ()
         legend = round(len(rows) * LEGEND_ROW / DPI, 2)
-        inches = width, round(self._top + TITLE_ROOM + legend, 2) if self.narrow else HIGH
+        inches = width, round(self._top + TITLE_ROOM + legend, 2) if self.narrow else self.inches[1]
         layers, handles = [legend_layer(rows, width * DPI, inches[1] * DPI)], []
         earlier = known.copy()
         known.clear()

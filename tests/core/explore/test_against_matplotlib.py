@@ -8,11 +8,12 @@ from matplotlib.patches import Circle
 from scipy.ndimage import uniform_filter
 
 from mlmap_core import STYLES
-from mlmap_core.explore.drawing.sheet import HIGH, WIDE, Sheet
+from mlmap_core.explore.drawing.sheet import USUAL, Sheet
 from mlmap_core.explore.rendering import replay
 from mlmap_core.explore.rendering.geometry import DPI, Layer
 from mlmap_core.explore.rendering.tracing import trace
 
+WIDE, HIGH = USUAL
 X = np.linspace(0.2, 9.8, 300)
 Y = 5 + 4 * np.sin(X)
 CELLS = np.random.default_rng(0).random((5, 7))

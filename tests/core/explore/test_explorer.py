@@ -245,6 +245,19 @@ def test_a_drag_lands_in_data_units_on_a_slider_position(explorer, page, narrow)
     assert explorer.params.height == 0.6
 
 
+def test_a_drag_draws_the_places_it_went_through_and_stays_at_the_last_that_works(explorer, page):
+    def drag(*heights):
+        crests = [state_of(wave(height)).frame().picture.handles[0] for height in (0.0, 1.0)]
+        tops = [crests[0].top + height * (crests[1].top - crests[0].top) for height in heights]
+        via = [(0, top) for top in tops[:-1]]
+        reply = page.ask("drag", label="crest", left=0, top=tops[-1], via=via)
+        return [frame["values"]["height"] for frame in reply["frames"]], reply["text"]
+
+    assert drag(1.2, 1.3, 1.4) == ([1.2, 1.2, 1.4], "")
+    assert drag(1.1, 1.3) == ([1.1, 1.1], "ZeroDivisionError: unlucky <b>height</b>")
+    assert explorer.params.height == 1.1
+
+
 def test_a_handle_on_a_log_axis_reaches_every_notch(explorer):
     state, found = state_of(explorer), set()
     for left in np.linspace(0.65, 1, 400):
@@ -263,9 +276,10 @@ def test_an_interrupted_gif_gets_its_reply_and_the_explorer_goes_on(explorer, pa
     assert explorer.params.height == 0.5
 
 
-def test_stills_and_downloads_stay_wide_on_a_narrow_screen(explorer, page, tmp_path):
+@pytest.mark.parametrize(("asked", "width"), [({"narrow": True}, 4), ({"inches": [7, 2.5]}, 7)])
+def test_stills_and_downloads_keep_their_shape(explorer, page, tmp_path, asked, width):
     before = explorer._repr_mimebundle_()[0]["image/png"]
-    assert page.ask("show", narrow=True)["frames"][0]["inches"][0] == 4
+    assert page.ask("show", **asked)["frames"][0]["inches"][0] == width
     explorer.save(tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as saved:
         assert saved.size == (1920, 816)

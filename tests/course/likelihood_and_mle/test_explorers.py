@@ -23,7 +23,7 @@ def test_likelihood_is_the_exact_product_even_where_a_float_underflows(heads, ta
     assert abs(Fraction(number(explorer, "L(μ)")) / value - 1) < 0.005
     assert abs(Fraction(number(explorer, "L(μ) / L(MLE)")) / share - 1) < 0.005
     ax = panels(explorer)[1]
-    height = share if "share" in ax.settings["ylabel"] else value
+    height = share if ax.settings["ylabel"] == "L(μ) / L(MLE)" else value
     assert plotted(explorer, "your μ")[0, 1] == pytest.approx(float(height))
     assert 0.35 < plotted(explorer, "likelihood")[:, 1].max() / ax.ylim[1] < 1
 

@@ -12,13 +12,14 @@ import { Sliding } from "./sliding.js";
 /** @import { Change } from "./changes.js" */
 /** @import { Reply } from "./link.js" */
 /** @import { FrameCache } from "./frame_cache.js" */
+/** @import { Inches, SlideRoom } from "./slide_room.js" */
 /** @import { Frame, Setting } from "./types.js" */
 
 /** @type {Explorer | null} the only one on the page that holds frames fetched ahead */
 let lastToFetch = null;
 
 export class Explorer {
-  /** @type {Set<{update(): void, narrow: boolean | null}>} */
+  /** @type {Set<{update(): void, narrow: boolean | null, room?: SlideRoom}>} */
   views = new Set();
   /** @type {Frame | undefined} on show */
   frame;
@@ -36,6 +37,8 @@ export class Explorer {
   isHeld = false; // whether a slider or a handle is
   underWay = 0; // batches of frames
   narrow = false;
+  /** @type {Inches | null} of the picture, on a slide */
+  inches = null;
   reel = new Reel((frame) => this.turnTo(frame));
 
   /** @param {Model} model */
@@ -61,7 +64,12 @@ export class Explorer {
    * @param {(reply: Reply) => void} then
    */
   ask(request, then) {
-    if (this.live) this.link.ask({ ...request, narrow: this.narrow }, this.frame, then);
+    const { live, narrow, inches, frame } = this;
+    if (live) this.link.ask({ ...request, narrow, inches }, frame, then);
+  }
+
+  get isMoving() {
+    return this.isHeld || this.player.playing || this.player.waiting;
   }
 
   /**
@@ -146,7 +154,9 @@ export class Explorer {
       this.caches.clear();
       this.player.halt();
       if (frame) this.rest(setting, frame);
-      if (frame?.narrow !== this.narrow) this.refresh();
+      // The kernel lays out its news for the last window that asked.
+      const isMisfit = this.inches && String(frame?.inches) !== String(this.inches);
+      if (isMisfit || frame?.narrow !== this.narrow) this.refresh();
     }
     this.settle();
   }
@@ -222,8 +232,11 @@ export class Explorer {
   resized() {
     const seen = [...this.views].filter((view) => view.narrow !== null);
     const narrow = seen.every((view) => view.narrow);
-    if (!seen.length || narrow === this.narrow) return;
-    this.narrow = narrow;
+    const fitted = seen.map((view) => view.room?.inches(this.inches)).find(Boolean) ?? null;
+    // A sentence that grows must not change the axes under her hand, or stop an animation.
+    const inches = this.isMoving && this.inches && fitted ? this.inches : fitted;
+    if (!seen.length || (narrow === this.narrow && inches === this.inches)) return;
+    Object.assign(this, { narrow, inches });
     this.refresh();
   }
 

@@ -19,7 +19,8 @@ export class Reel {
 
   /** @param {Frame[]} frames */
   add(frames) {
-    if (frames.length && !this.frames.length) this.clock = requestAnimationFrame((now) => this.tick(now));
+    if (frames.length && !this.frames.length)
+      this.clock = requestAnimationFrame((now) => this.tick(now));
     // Each frame that is left over keeps the picture one more refresh behind the hand.
     this.frames = [...this.frames.slice(-1), ...frames];
   }

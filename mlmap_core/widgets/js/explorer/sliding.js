@@ -114,7 +114,8 @@ export class Sliding {
     const notches = new Set([...onTheWay, ...cache.wanted(notch, lead)]);
     const count = cache.cost ? Math.min(Math.ceil(BATCH_MS / cache.cost), BATCH) : FIRST_BATCH;
     // A scene may do a whole batch's work in its first frame, which a tight budget would waste.
-    return { cache, notches: [...notches].slice(0, count), budget: 2 * BATCH_MS };
+    const budget = (cache.cost ? 2 : 1.2) * BATCH_MS;
+    return { cache, notches: [...notches].slice(0, count), budget };
   }
 
   present() {

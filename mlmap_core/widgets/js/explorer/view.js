@@ -9,6 +9,7 @@ import { FoldedPanels } from "./folded_panels.js";
 import { Handles } from "./handles.js";
 import { Painter } from "./painter.js";
 import { PlayerBar } from "./player_bar.js";
+import { SlideRoom } from "./slide_room.js";
 
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Frame } from "./types.js" */
@@ -29,9 +30,10 @@ export class View {
   layout = "";
   /** @type {Element | null} */
   pane = null;
-  wasHeld = false;
+  wasMoving = false;
   removal = new AbortController();
   folded = new FoldedPanels(() => this.repaint());
+  room = new SlideRoom();
   /** @type {Painter | null} */
   painter = null;
   /** @type {Frame | null} */
@@ -51,7 +53,7 @@ export class View {
     this.el = el;
     this.controls = new Controls(explorer);
     this.handles = new Handles(explorer);
-    this.area.append(this.handles.area, this.folded.root);
+    this.area.append(this.handles.area, this.folded.root, this.room.gauge);
     this.bar = new PlayerBar(explorer);
     this.caption = new Caption(explorer);
     const { toolbar, grid } = this.controls;
@@ -68,7 +70,7 @@ export class View {
     // Not every browser can watch device pixels, which also change with zoom and between screens.
     const exact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
     this.sizes.observe(this.area, exact ? { box: "device-pixel-content-box" } : {});
-    for (const part of [root, toolbar, grid]) this.sizes.observe(part);
+    for (const part of [root, toolbar, grid, this.room.gauge]) this.sizes.observe(part);
     addEventListener("resize", () => this.fitSoon(), { signal: this.removal.signal });
     this.themes = new MutationObserver(() => this.repaint());
     this.themes.observe(document.body, { attributeFilter: THEME_NAMES });
@@ -112,6 +114,7 @@ export class View {
       if (isOnSlide) fit.release();
       else if (!this.explorer.isHeld) fit.apply(painted);
       if (fit.small !== small) this.repaint();
+      this.explorer.resized();
     });
   }
 
@@ -128,7 +131,7 @@ export class View {
   }
 
   update() {
-    const { frame, isHeld, live, answering, player, sliding, changes, reel } = this.explorer;
+    const { frame, isMoving, live, answering, player, sliding, changes, reel } = this.explorer;
     if (!frame) return;
     if (frame !== this.painted) this.paint(frame);
     this.controls.show(frame);
@@ -137,8 +140,8 @@ export class View {
     if (frame.run) this.bar.show(frame.run);
     this.showError();
     this.handles.settle();
-    if (this.wasHeld && !isHeld) this.fitSoon();
-    this.wasHeld = isHeld;
+    if (this.wasMoving && !isMoving) this.fitSoon();
+    this.wasMoving = isMoving;
     update(this.notice, { textContent: live ? "" : NO_KERNEL });
     update(this.area.dataset, { mlmap: !live ? "dead" : answering ? "live" : "waiting" });
     const isBehind = sliding.aim || changes.pending() || reel.frames.length;
