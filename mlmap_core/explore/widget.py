@@ -141,16 +141,19 @@ class ExplorerWidget(WebWidget):
         if name and self._cell_is_running.is_set():
             return
         state.scene.expect(name, request["values"])
-        deadline = time.perf_counter() + request["budget"] / 1000
+        start = 0.0
         for value in request["values"]:
             try:
                 if name:
-                    yield state.frame_at(state.resolve(self._changes(name, value)))
+                    params = state.resolve(self._changes(name, value))
                 else:
-                    yield state.frame_at(state.params | {"step": state.step_at(value)})
+                    params = state.params | {"step": state.step_at(value)}
+                # Resolving the first value may have trained for them all. That is not to be wasted.
+                start = start or time.perf_counter()
+                yield state.frame_at(params)
             except Exception:
                 yield None  # the error is shown if the user stops here
-            if time.perf_counter() > deadline:
+            if start and time.perf_counter() - start > request["budget"] / 1000:
                 return
 
     def _progress(self, done: float) -> None:

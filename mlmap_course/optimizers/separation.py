@@ -17,7 +17,7 @@ from mlmap_core.fitting.classifier_fit import fit
 from mlmap_core.models import logistic
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective
-from mlmap_core.models.optimizers import Newton, minimize
+from mlmap_core.models.optimizers import Newton, Path, minimize
 from mlmap_course.shared import two_classes
 from mlmap_course.shared.data_panel import draw_points
 from mlmap_course.shared.limits import ceiling
@@ -28,9 +28,12 @@ from mlmap_course.shared.weight_space import loss_grid, trail
 from mlmap_course.shared.wording import fixed, significant
 
 from .runs import GRID, PRIOR, PRIOR_SCALE, Best, RunScene, prior_of
+from .stray_runs import stray_runs
 
 STEPS = 12
 APART = 1.4  # a place for the stray point that separates the classes
+STRAY = Slider("stray point", -2.8, 2.8, 0.05)
+NOTCHES = np.arange(-56, 57) / 20  # of that slider
 RINGS = np.array([0.01, 0.1, 0.4, 1.5, 4, 10, 25, 60])  # J above its least, for 11 points
 
 
@@ -56,7 +59,7 @@ def separation(
 
 
 class Separation(RunScene):
-    stray: Slider | None = Slider("stray point", -2.8, 2.8, 0.05)
+    stray: Slider | None = STRAY
     data = Choice("data", ("one stray point", "four heads", "iris"))
     prior_scale, prior = PRIOR_SCALE, PRIOR
     prior_on_intercept = Checkbox("and on b", only_if="prior")
@@ -115,18 +118,25 @@ class Separation(RunScene):
 
     @cached
     def objective(self, p: Params) -> Objective:
-        problem = self.problem(p)
-        # With no column set apart as the intercept, the prior covers b like any other weight.
-        free = not p.prior_on_intercept
-        return logistic.objective(problem.X, problem.y, prior_of(p), intercept=free)
+        return objective_of(self.problem(p), p)
+
+    @cached
+    def runs_by_stray(self, p: Params) -> dict[float, Path]:
+        return stray_runs(objective_of(self.unmoved(p, APART), p), NOTCHES)
 
     @cached
     def best(self, p: Params) -> Best:
-        problem = self.problem(p)
-        if p.prior or not has_gap(problem.X[:, 1], problem.y):
-            return Best.of(self.objective(p))
-        # A whole fit would take some thirty steps to find what the gap shows: J falls towards 0.
-        return Best(minimize(self.objective(p), Newton(max_steps=STEPS)), 0, separated=True)
+        problem, run = self.problem(p), None
+        # While it is the prior that moves, the runs for the other places would go unused.
+        if self.has_stray(p) and not p.moved and (not p.prior or self.expected[0] == "stray"):
+            run = self.runs_by_stray(p).get(p.stray)
+        if not p.prior and has_gap(problem.X[:, 1], problem.y):
+            # A whole fit would take thirty steps to find what the gap shows: J falls towards 0.
+            run = run or minimize(self.objective(p), Newton(max_steps=STEPS))
+            return Best(run, 0, separated=True)
+        if run and run.stop_reason == "converged":
+            return Best(run, float(run.losses[-1]), separated=False)
+        return Best.of(self.objective(p))
 
     @cached
     def other_losses(self, p: Params, xlim: Range, ylim: Range) -> tuple[Array, Array]:
@@ -207,6 +217,12 @@ class Separation(RunScene):
             "The classes overlap, so too steep a sigmoid would call some label nearly impossible. "
             f"That holds w back. There is an MLE, {ending}."
         )
+
+
+def objective_of(problem: Problem, p: Params) -> Objective:
+    # With no column set apart as the intercept, the prior covers b like any other weight.
+    free = not p.prior_on_intercept
+    return logistic.objective(problem.X, problem.y, prior_of(p), intercept=free)
 
 
 def has_gap(x: Array, y: Array) -> bool:

@@ -35,9 +35,10 @@ class SoftmaxStack:
 
     def __init__(self, objective: Objective, weights: Array) -> None:
         steps, runs, classes, _ = weights.shape
-        self.weights, self.X, self.Y = weights, objective.X, objective.y.T
+        self.weights, self.X = weights, objective.X
+        self.Y = np.tile(objective.y.T, (runs, 1, 1))  # quicker to subtract than to broadcast
         self.Z = np.empty((runs, classes, len(self.X)))
-        self.flat_Z, self.flat_Y = self.Z.reshape(runs, 1, -1), self.Y.ravel()
+        self.flat_Z, self.flat_Y = self.Z.reshape(runs, 1, -1), self.Y[0].ravel()
         self.by_point = np.empty((runs, 1, len(self.X)))
         self.groups = np.arange(0, len(self.X), FACTORS)
         self.own_scores = np.zeros((steps, runs, 1))

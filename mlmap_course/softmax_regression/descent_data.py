@@ -13,7 +13,7 @@ from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones
-from mlmap_core.models.optimizers import Newton, Path, minimize
+from mlmap_core.models.optimizers import Newton, minimize, newton_step
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared.real_columns import penguin_columns
 from mlmap_course.shared.step_sizes import safe_step, sharpest_curvature
@@ -24,6 +24,7 @@ from .multiclass_toys import clouds
 MOST_DRAWN = 1000
 START_LENGTH = 5
 RUNGS = 2  # prior scales in each factor of ten whose MAP is kept
+LAST_STEP = 1e-3  # the error after a step of Newton's is about the square of its size
 
 
 def penguin_bills() -> Sample:
@@ -59,11 +60,17 @@ class Standardized:
     def mle(self) -> Fit:
         return fit(self.objective(None))
 
-    def map_path(self, prior_scale: float) -> Path:
-        """Newton's steps to the MAP. Few are needed from between the MAPs of two nearby scales."""
+    def map_weights(self, prior_scale: float) -> Array:
+        """From between the MAPs of two nearby scales, two of Newton's steps are usually enough."""
+        objective = self.objective(GaussianPrior(prior_scale))
         below, share = divmod(RUNGS * math.log10(prior_scale), 1)
-        start = (1 - share) * self._map_at(below) + share * self._map_at(below + 1)
-        return minimize(self.objective(GaussianPrior(prior_scale)), Newton(start=start))
+        W = start = (1 - share) * self._map_at(below) + share * self._map_at(below + 1)
+        for _ in range(3):
+            step = newton_step(objective, W, objective.gradient(W), objective.hessian(W))
+            W = W + step
+            if np.abs(step).max() < LAST_STEP:
+                return W
+        return minimize(objective, Newton(start=start)).weights[-1]
 
     def _map_at(self, rung: float) -> Array:
         if rung not in self._maps:

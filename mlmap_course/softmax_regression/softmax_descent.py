@@ -115,10 +115,9 @@ class SoftmaxDescent(BatchedScene):
         if not p.prior and data.mle.separated:
             return None
         objective = data.objective(prior_of(p))
-        path = data.map_path(p.prior_scale) if p.prior else data.mle.path
-        W = path.weights[-1]
+        W = data.map_weights(p.prior_scale) if p.prior else data.mle.path.weights[-1]
         curvature = np.linalg.eigvalsh(objective.hessian(W))[-1] / objective.n
-        return Optimum("MAP" if p.prior else "MLE", W, path.losses[-1], 2 / curvature)
+        return Optimum("MAP" if p.prior else "MLE", W, float(objective.loss(W)), 2 / curvature)
 
     @cached
     def best_borders(self, p: Params, xlim: Range, ylim: Range) -> Array:

@@ -102,4 +102,4 @@ def test_a_slider_trains_in_batches_and_a_dragged_start_trains_one_run(monkeypat
 def test_newton_finds_the_same_map_from_a_nearby_one_as_from_zero(data, scale):
     data = Standardized(SAMPLES[data]())
     expected = minimize(data.objective(GaussianPrior(scale)), Newton())
-    assert data.map_path(scale).weights[-1] == pytest.approx(expected.weights[-1], abs=1e-5)
+    assert data.map_weights(scale) == pytest.approx(expected.weights[-1], abs=1e-5)

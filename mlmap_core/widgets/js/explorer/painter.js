@@ -1,11 +1,14 @@
 // Paints a frame's operations on a canvas, at the screen's own resolution.
 
 import { onDark, themed } from "./colors.js";
+import { boxAround, changedLayers, merged, overlap } from "./damage.js";
 
 /** @import { Rgb } from "./colors.js" */
+/** @import { Box } from "./damage.js" */
 /** @import { Frame, ImageOperation, Operation, PathOperation, TextOperation } from "./types.js" */
 /** @typedef {CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D} Context */
 /** @typedef {(context: Context) => void} Stroke */
+/** @typedef {{paint: Stroke, box: Box}} Mark it leaves no ink outside its box */
 
 const UNITS_AN_INCH = 1152;
 const FONTS = '"DejaVu Sans", Verdana, sans-serif'; // Verdana has nearly the same widths
@@ -13,8 +16,10 @@ const MANY_MARKERS = 12; // from here on, one marker is painted and then copied
 
 /** For one size and one theme. */
 export class Painter {
-  /** @type {WeakMap<Operation[], Stroke[]>} for the layers of the last frame alone */
-  prepared = new WeakMap();
+  /** @type {string[] | null} the ids of the layers on the canvas */
+  painted = null;
+  /** @type {Map<string, Mark[]>} those layers */
+  marks = new Map();
   /** @type {Map<string, ImageBitmap>} */
   sprites = new Map();
 
@@ -36,40 +41,53 @@ export class Painter {
 
   /** @param {Frame} frame */
   paint(frame) {
-    const { context, prepared } = this;
+    const { context, marks: old } = this;
+    this.marks = new Map();
+    for (const [index, id] of frame.layers.entries()) {
+      this.marks.set(id, old.get(id) ?? frame.operations[index].map((each) => this.prepare(each)));
+    }
+    const changed = this.painted && changedLayers(this.painted, frame.layers);
+    const boxes = changed
+      ?.flatMap((id) => old.get(id) ?? this.marks.get(id) ?? [])
+      .map(({ box }) => box)
+      .filter((box) => overlap(box, this.whole));
+    const damage = merged(boxes ?? [this.whole]);
+    this.painted = frame.layers;
+
+    context.save();
+    clipTo(context, damage);
     context.fillStyle = themed("#ffffffff", this.paper);
     context.fillRect(0, 0, this.width, this.height);
-    this.prepared = new WeakMap();
-    for (const layer of frame.operations) {
-      const strokes = prepared.get(layer) ?? layer.map((operation) => this.prepare(operation));
-      this.prepared.set(layer, strokes);
-      for (const stroke of strokes) stroke(context);
+    for (const { paint, box } of frame.layers.flatMap((id) => this.marks.get(id) ?? [])) {
+      if (!damage.some((part) => overlap(part, box))) continue;
+      context.save();
+      clipTo(context, [box]);
+      paint(context);
+      context.restore();
     }
+    context.restore();
+  }
+
+  /** @returns {Box} */
+  get whole() {
+    return [0, 0, this.width, this.height];
   }
 
   /**
    * @param {Operation} operation
-   * @returns {Stroke}
+   * @returns {Mark}
    */
   prepare(operation) {
-    const paint =
+    const mark =
       "text" in operation
         ? this.text(operation)
         : "image" in operation
           ? this.image(operation)
           : this.path(operation);
-    const [left, bottom, width, height] = operation.clip?.map((units) => units * this.scale) ?? [];
-    const [x, y] = [Math.round(left), Math.round(this.height - bottom - height)];
-    return (context) => {
-      context.save();
-      if (operation.clip) {
-        context.beginPath();
-        context.rect(x, y, Math.round(left + width) - x, Math.round(this.height - bottom) - y);
-        context.clip();
-      }
-      paint(context);
-      context.restore();
-    };
+    if (!operation.clip) return mark;
+    const [left, bottom, width, height] = operation.clip.map((units) => units * this.scale);
+    const edges = [left, this.height - bottom - height, left + width, this.height - bottom];
+    return { ...mark, box: boxAround(edges.map(Math.round), 0) };
   }
 
   /**
@@ -89,7 +107,7 @@ export class Painter {
 
   /**
    * @param {PathOperation} operation
-   * @returns {Stroke}
+   * @returns {Mark}
    */
   path(operation) {
     const { at, percents, crisp } = operation;
@@ -100,28 +118,33 @@ export class Painter {
       points = points.map((value) => Math.round(value) + (width % 2) / 2);
     }
     const ink = this.pen(operation, width, traced(operation, points));
-    if (!at) return ink;
+    const margin = (operation.join === "miter" ? 5 : 1) * width + 2;
+    if (!at) return { paint: ink, box: boxAround(points, margin) };
     const places = this.points(at, this.height);
+    const reach = Math.max(0, ...points.map(Math.abs));
+    const largest = (percents ?? [100]).reduce((a, b) => Math.max(a, b), 0) / 100;
+    const box = boxAround(places, largest * reach + margin);
     if (!percents && at.length >= 2 * MANY_MARKERS) {
-      const radius = Math.ceil(Math.max(0, ...points.map(Math.abs)) + 2 * width + 1);
+      const radius = Math.ceil(reach + 2 * width + 1);
       const sprite = this.sprite(operation, radius, ink);
-      return (context) => {
-        for (let i = 0; i < places.length; i += 2) {
-          context.drawImage(
-            sprite,
-            Math.round(places[i]) - radius,
-            Math.round(places[i + 1]) - radius,
-          );
+      const corners = places.map((place) => Math.round(place) - radius);
+      /** @type {Stroke} */
+      const copy = (context) => {
+        for (let i = 0; i < corners.length; i += 2) {
+          context.drawImage(sprite, corners[i], corners[i + 1]);
         }
       };
+      return { paint: copy, box };
     }
-    return (context) => {
+    /** @type {Stroke} */
+    const paint = (context) => {
       for (let i = 0; i < places.length; i += 2) {
         const size = (percents?.[i / 2] ?? 100) / 100;
         context.setTransform(size, 0, 0, size, places[i], places[i + 1]);
         ink(context, size);
       }
     };
+    return { paint, box };
   }
 
   /**
@@ -169,26 +192,36 @@ export class Painter {
 
   /**
    * @param {TextOperation} operation
-   * @returns {Stroke}
+   * @returns {Mark}
    */
   text({ text, x, y, angle, size, bold, italic, fill, length, align }) {
     const { scale } = this;
     const font = `${italic ? "italic " : ""}${bold ? "bold " : ""}${size * scale}px ${FONTS}`;
     const color = themed(fill, this.paper);
     const room = length * scale + 0.2 * size * scale; // the kernel measures the ink alone
-    return (context) => {
+    const [left, baseline] = [x * scale, this.height - y * scale];
+    const turn = (-angle * Math.PI) / 180;
+    const corners = [-0.3 * size, length + 0.3 * size].flatMap((along) =>
+      [-1.25 * size, 0.45 * size].flatMap((down) => [
+        left + scale * (along * Math.cos(turn) - down * Math.sin(turn)),
+        baseline + scale * (along * Math.sin(turn) + down * Math.cos(turn)),
+      ]),
+    );
+    /** @type {Stroke} */
+    const paint = (context) => {
       context.font = font;
       context.fillStyle = color;
       context.textAlign = align === 0 ? "left" : align === 1 ? "right" : "center";
-      context.translate(x * scale, this.height - y * scale);
-      context.rotate((-angle * Math.PI) / 180);
+      context.translate(left, baseline);
+      context.rotate(turn);
       context.fillText(text, align * length * scale, 0, room);
     };
+    return { paint, box: boxAround(corners, 0) };
   }
 
   /**
    * @param {ImageOperation} operation
-   * @returns {Stroke}
+   * @returns {Mark}
    */
   image({ image, columns, rows, edges }) {
     const bytes = Uint8ClampedArray.from(atob(image), (letter) => letter.charCodeAt(0));
@@ -199,12 +232,25 @@ export class Painter {
     const source = bitmap(columns, rows, (context) => context.putImageData(pixels, 0, 0));
     const [a, b, c, d, x, y] = edges.map((units) => units * this.scale);
     const cell = Math.max(Math.hypot(a, b) / columns, Math.hypot(c, d) / rows);
-    return (context) => {
+    /** @type {Stroke} */
+    const paint = (context) => {
       context.imageSmoothingEnabled = cell <= 3; // large cells keep their edges
       context.setTransform(a, -b, c, -d, x, this.height - y);
       context.drawImage(source, 0, 0, 1, 1);
     };
+    return { paint, box: this.whole };
   }
+}
+
+/**
+ * @param {Context} context
+ * @param {Box[]} boxes
+ */
+function clipTo(context, boxes) {
+  context.beginPath();
+  for (const [left, top, right, bottom] of boxes)
+    context.rect(left, top, right - left, bottom - top);
+  context.clip();
 }
 
 /**

@@ -106,16 +106,16 @@ export class Sliding {
     const speed = performance.now() - this.movedAt < REST_MS ? this.speed : 0;
     const isMoving = speed !== 0 && this.moves > 0; // a first move tells only the direction
     const most = cache.cost < BATCH_MS / 2 ? MOST_BATCHES : MOST_BATCHES - 1;
-    const room = cache.cost || isMoving ? Math.min(1 + Math.round(roundTrip / BATCH_MS), most) : 1;
+    // While the thumb moves, the kernel should not wait for a busy page to ask for the next batch.
+    const filling = Math.max(1 + Math.round(roundTrip / BATCH_MS), isMoving ? 2 : 1);
+    const room = cache.cost || isMoving ? Math.min(filling, most) : 1;
     if (underWay >= room) return null;
     const lead = speed * (roundTrip + BATCH_MS + HEAD_START * cache.cost);
     const { notch } = this.near;
     const onTheWay = isMoving ? cache.onTheWay(notch + lead, speed) : [];
     const notches = new Set([...onTheWay, ...cache.wanted(notch, lead)]);
     const count = cache.cost ? Math.min(Math.ceil(BATCH_MS / cache.cost), BATCH) : FIRST_BATCH;
-    // A scene may do a whole batch's work in its first frame, which a tight budget would waste.
-    const budget = (cache.cost ? 2 : 1.2) * BATCH_MS;
-    return { cache, notches: [...notches].slice(0, count), budget };
+    return { cache, notches: [...notches].slice(0, count), budget: 1.2 * BATCH_MS };
   }
 
   present() {

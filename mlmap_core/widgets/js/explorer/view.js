@@ -72,6 +72,10 @@ export class View {
     this.sizes.observe(this.area, exact ? { box: "device-pixel-content-box" } : {});
     for (const part of [root, toolbar, grid, this.room.gauge]) this.sizes.observe(part);
     addEventListener("resize", () => this.fitSoon(), { signal: this.removal.signal });
+    // A browser that is short of memory may blank a canvas, and the painter adds only what changes.
+    for (const canvas of [this.canvas, this.folded.whole]) {
+      canvas.addEventListener("contextrestored", () => this.repaint());
+    }
     this.themes = new MutationObserver(() => this.repaint());
     this.themes.observe(document.body, { attributeFilter: THEME_NAMES });
   }
