@@ -58,14 +58,17 @@ export class Painter {
     clipTo(context, damage);
     context.fillStyle = themed("#ffffffff", this.paper);
     context.fillRect(0, 0, this.width, this.height);
-    for (const { paint, box } of frame.layers.flatMap((id) => this.marks.get(id) ?? [])) {
-      if (!damage.some((part) => overlap(part, box))) continue;
-      context.save();
-      clipTo(context, [box]);
-      paint(context);
-      context.restore();
-    }
     context.restore();
+    // One rectangle at a time is far quicker to clip to than several.
+    for (const { paint, box } of frame.layers.flatMap((id) => this.marks.get(id) ?? [])) {
+      for (const part of damage.filter((each) => overlap(each, box))) {
+        context.save();
+        clipTo(context, [part]);
+        clipTo(context, [box]);
+        paint(context);
+        context.restore();
+      }
+    }
   }
 
   /** @returns {Box} */
