@@ -4,10 +4,11 @@
 const QUIET_MS = 250;
 
 /**
- * Keeps the busy icon until the kernel has been idle for a moment.
+ * In a notebook that shows an explorer, keeps the busy icon until the kernel has rested a moment.
  * @param {any} status JupyterLab's ILabStatus
+ * @param {any} panel the notebook's
  */
-export function steadyBusyIcon(status, /** @type {any} */ { sessionContext, disposed }) {
+export function steadyBusyIcon(status, { sessionContext, disposed, node }) {
   /** @type {{dispose(): void} | null} */
   let busy = null;
   let timer = 0;
@@ -17,8 +18,9 @@ export function steadyBusyIcon(status, /** @type {any} */ { sessionContext, disp
   }
   sessionContext.statusChanged.connect(() => {
     clearTimeout(timer);
-    if (sessionContext.session?.kernel?.status === "busy") busy ??= status.setBusy();
-    else timer = window.setTimeout(release, QUIET_MS);
+    if (sessionContext.session?.kernel?.status !== "busy")
+      timer = window.setTimeout(release, QUIET_MS);
+    else if (!busy && node.querySelector(".mlmap-view")) busy = status.setBusy();
   });
   disposed.connect(release);
 }

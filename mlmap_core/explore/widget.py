@@ -90,7 +90,8 @@ class ExplorerWidget(WebWidget):
 
     def _reply_to(self, request: Message) -> tuple[Message, bytes]:
         state, held = self._state, set(request["held"])
-        state.narrow, state.inches = request["narrow"], tuple(request.get("inches") or USUAL)
+        width, height = request.get("inches") or USUAL
+        state.narrow, state.inches = request["narrow"], (width, height)
         match request["kind"]:
             case "ahead":
                 return {"kind": "ahead"}, packed(list(self._ahead(request)), held)

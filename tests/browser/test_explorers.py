@@ -250,6 +250,22 @@ def test_a_handle_stays_under_the_pointer_while_the_kernel_is_behind(show, share
     expect(explorer.locator(".mlmap-following")).to_have_count(0)
 
 
+def test_a_canvas_that_the_browser_has_blanked_is_painted_again(show):
+    explorer = show("explore.beta_prior()")
+    explorer.locator("canvas").evaluate("""canvas => {
+      canvas.getContext('2d').reset();
+      canvas.dispatchEvent(new Event('contextrestored'));
+    }""")
+    assert_shows_its_call(explorer)
+
+
+def test_the_tabs_busy_icon_ends_once_a_drag_has(show, shared_tab):
+    explorer = show("explore.beta_prior()")
+    drag(explorer.locator(".mlmap-handle"), 50)
+    settle(explorer)
+    shared_tab.page.wait_for_function("!jupyterapp.status.isBusy")
+
+
 def test_dragging_a_class_arrow_moves_the_regions(show):
     explorer = show("explore.softmax_weights()")
     drag(explorer.locator(".mlmap-handle").first, -30, 30)

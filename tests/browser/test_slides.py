@@ -79,12 +79,13 @@ def test_other_notebooks_keep_the_stock_show(open_cells):
         assert tab.page.locator(".mlmap-slides").count() == 0
 
 
-# Of the text of the page, and of the text that the painter has drawn since the canvas was cleared.
+# Notes the size of all text on a canvas. A painter asks for the context as it starts afresh.
 WATCH_TYPE = """
-const {prototype} = CanvasRenderingContext2D, {fillRect, fillText} = prototype;
-prototype.fillRect = function (...how) { this.canvas.sizes = []; fillRect.apply(this, how); };
-prototype.fillText = function (...how) {
-  this.canvas.sizes?.push(parseFloat(this.font.match(/[\\d.]+px/)));
+const canvas = HTMLCanvasElement.prototype, {getContext} = canvas;
+const context = CanvasRenderingContext2D.prototype, {fillText} = context;
+canvas.getContext = function (...how) { this.sizes = null; return getContext.apply(this, how); };
+context.fillText = function (...how) {
+  (this.canvas.sizes ??= []).push(parseFloat(this.font.match(/[\\d.]+px/)));
   fillText.apply(this, how);
 };"""
 SMALLEST_TYPE = """explorer => Math.min(...explorer.querySelector('canvas').sizes,
