@@ -25,6 +25,8 @@ from mlmap_core.explore.rendering import replay
 from mlmap_core.explore.rendering.geometry import Operation
 from mlmap_core.explore.rendering.replay import UNITS_A_POINT, UNITS_AN_INCH
 
+Inches = tuple[float, float]
+
 WIDTH = 640
 SMALLEST_ON_A_SLIDE = 6.9, 2.3  # inches, as in widgets/js/explorer/slide_room.js
 
@@ -124,15 +126,16 @@ def handle(explorer: Explorer, label: str) -> Any:
     return next(r for panel in panels(explorer) for r in panel.handles if r.label == label)
 
 
-def _drawn(explorer: Explorer, *, narrow: bool = False, slide: bool = False) -> Picture:
-    sheet = Sheet(narrow, SMALLEST_ON_A_SLIDE if slide else USUAL)
+def _drawn(explorer: Explorer, narrow: bool = False, inches: Inches = USUAL) -> Picture:
+    sheet = Sheet(narrow, inches)
     state_of(explorer).scene.plot(explorer.params, sheet)
     return sheet.picture({})
 
 
-def picture(explorer: Explorer, width: int = WIDTH, **layout: bool) -> Image.Image:
-    """The layout is `narrow=True`, `slide=True` for the least room on a slide, or neither."""
-    drawn = _drawn(explorer, **layout)
+def picture(
+    explorer: Explorer, width: int = WIDTH, *, narrow: bool = False, inches: Inches = USUAL
+) -> Image.Image:
+    drawn = _drawn(explorer, narrow, inches)
     return replay.pixels(drawn.layers, drawn.inches, width)
 
 
@@ -146,11 +149,11 @@ def _box(text: Operation) -> Bbox:
     return Bbox([placed.min(axis=0), placed.max(axis=0)]).padded(-UNITS_A_POINT / 2)
 
 
-def label_problems(explorer: Explorer, *, narrow: bool = False, slide: bool = False) -> list[str]:
+def label_problems(explorer: Explorer, *, narrow: bool = False, inches: Inches = USUAL) -> list[str]:
     """Labels that overlap, leave the picture or are too small, or that a slide cuts short."""
-    drawn = _drawn(explorer, narrow=narrow, slide=slide)
+    drawn = _drawn(explorer, narrow, inches)
     texts = _texts(drawn)
-    cut = {text["text"] for text in texts if slide and text["text"].endswith("…")}
+    cut = {text["text"] for text in texts if inches != USUAL and text["text"].endswith("…")}
     if cut:
         cut -= {text["text"] for text in _texts(_drawn(explorer))}
     boxes = [(text["text"], _box(text)) for text in texts if text["text"].strip()]
@@ -179,7 +182,8 @@ def main() -> None:
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     explorer, tiles, narrow = getattr(explore, arguments.name)(), [], arguments.narrow
-    layout = {"narrow": narrow, "slide": arguments.slide}
+    layout = {"narrow": narrow, "inches": SMALLEST_ON_A_SLIDE if arguments.slide else USUAL}
+    prefix = arguments.name + "-narrow" * narrow + "-slide" * arguments.slide
     width, columns = (WIDTH // 2, 4) if narrow else (WIDTH, 2)
     for stop in (preset_tour if arguments.presets else tour)(explorer):
         caption = (stop, "#b3261e"), (explorer.readout.replace("\n", " | "), "#222222")
@@ -191,7 +195,7 @@ def main() -> None:
         sheet = Image.new("RGB", (columns * width, 8 // columns * height), "white")
         for index, tile in enumerate(tiles[first : first + 8]):
             sheet.paste(tile, (index % columns * width, index // columns * height))
-        name = "-".join([arguments.name, *filter(layout.get, layout), f"{first // 8 + 1}.png"])
+        name = f"{prefix}-{first // 8 + 1}.png"
         sheet.save(arguments.out / name)
         print(arguments.out / name)
 

@@ -4,16 +4,18 @@ import matplotlib
 import numpy as np
 from scipy.ndimage import maximum_filter, minimum_filter, uniform_filter
 
+from mlmap_core.explore.drawing.sheet import USUAL
 from tools.explorer_tour import picture
 
 
-def difference(shown, explorer, slack=0):
+def difference(shown, explorer, slack=0, inches=USUAL):
     """From Agg's painting. Edges and letters differ a little; a wrong mark differs over a patch.
 
     Ink may be `slack` pixels out of place.
     """
+    narrow = inches == USUAL and shown.height > shown.width / 2
     with matplotlib.rc_context({"text.hinting": "no_hinting"}):  # hinting shifts the letters
-        expected = picture(explorer, shown.width, narrow=shown.height > shown.width / 2)
+        expected = picture(explorer, shown.width, narrow=narrow, inches=inches)
     assert abs(shown.height - expected.height) <= 1
     patch, nearby = (shown.width // 130,) * 2 + (1,), (2 * slack + 1,) * 2 + (1,)
     ours, theirs = (

@@ -88,17 +88,19 @@ def on_screen(window, selector):
     return screenshot.crop([round(edge) for edge in (x, y, x + width, y + height)])
 
 
-def are_alike(shown, explorer):
+def are_alike(shown, explorer, **layout):
     """Each engine spaces letters in its own way, so a title may end a few pixels early."""
-    return difference(shown, explorer, slack=2) < 110
+    return difference(shown, explorer, slack=2, **layout) < 110
 
 
 def assert_walker(window, start, stride, step):
     place = start + stride * step
     wait_for_text(window, ".mlmap-sentence", f"<b>Ann</b> is at {place} after {step} steps")
     shown = on_screen(window, ".mlmap-picture")
-    assert are_alike(shown, walk(start=start, stride=stride, step=step))
-    assert not are_alike(shown, walk(start=abs(start - 1), stride=stride, step=step))
+    shape = "() => document.querySelector('.mlmap-picture').style.getPropertyValue('--shape')"
+    inches = tuple(map(float, window.evaluate(shape).split("/")))  # a slide has its own
+    assert are_alike(shown, walk(start=start, stride=stride, step=step), inches=inches)
+    assert not are_alike(shown, walk(start=abs(start - 1), stride=stride, step=step), inches=inches)
 
 
 def drag(window, start, right):

@@ -41,7 +41,7 @@ def test_every_state_is_legible_and_equals_that_of_its_call(explorer):
         fresh.close()
         if {"nan", "inf", "-inf", "None"} & set(explorer.readout.replace(";", " ").split()):
             problems.append(f"{stop}: the readout says {explorer.readout!r}")
-        for layout in ({}, {"narrow": True}, {"slide": True}):
+        for layout in ({}, {"narrow": True}, {"inches": touring.SMALLEST_ON_A_SLIDE}):
             found = touring.label_problems(explorer, **layout)
             problems += [f"{stop} {[*layout]}: {problem}" for problem in found]
     assert not problems, "\n".join(problems)
