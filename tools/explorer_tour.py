@@ -149,7 +149,9 @@ def _box(text: Operation) -> Bbox:
     return Bbox([placed.min(axis=0), placed.max(axis=0)]).padded(-UNITS_A_POINT / 2)
 
 
-def label_problems(explorer: Explorer, *, narrow: bool = False, inches: Inches = USUAL) -> list[str]:
+def label_problems(
+    explorer: Explorer, *, narrow: bool = False, inches: Inches = USUAL
+) -> list[str]:
     """Labels that overlap, leave the picture or are too small, or that a slide cuts short."""
     drawn = _drawn(explorer, narrow, inches)
     texts = _texts(drawn)

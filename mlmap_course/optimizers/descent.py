@@ -13,11 +13,12 @@ from mlmap_core.explore.drawing.sheet import Sheet
 from mlmap_core.explore.drawing.text import short
 from mlmap_core.explore.scene_params import Params
 from mlmap_core.models.checks import Array
-from mlmap_core.models.optimizers import GradientDescent
+from mlmap_core.models.optimizers import GradientDescent, Path
 from mlmap_course.shared.batched_descent import Descents
 from mlmap_course.shared.data_panel import draw_points
 from mlmap_course.shared.limits import ceiling
 from mlmap_course.shared.losses import frame_steps, loss_curve
+from mlmap_course.shared.nearby_maps import NearbyMaps
 from mlmap_course.shared.step_sizes import safe_prior_scale, safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
 from mlmap_course.shared.two_class_problem import Problem, users_sample
@@ -91,6 +92,18 @@ class Descent(RunScene):
     def descents(self, p: Params, standardize: bool) -> Descents:
         objective = objective_of(self.make_problem(p, standardize=standardize))
         return Descents(objective, np.array(p.start), STEPS)
+
+    @cached
+    def maps(self, p: Params) -> NearbyMaps:
+        return NearbyMaps(objective_of(self.problem(p)))
+
+    @cached
+    def best(self, p: Params) -> Best:
+        if not p.prior:
+            return Best.of(self.objective(p))
+        weights = self.maps(p).weights(p.prior_scale)[None]
+        path = Path(weights, self.objective(p).losses(weights), "converged")
+        return Best(path, float(path.losses[-1]), separated=False)
 
     @cached
     def run(self, p: Params) -> Run:

@@ -43,7 +43,7 @@ PRIOR_SCALE = Slider("prior τ", 0.1, 10, log=True, limits=(1e-3, 1e3), only_if=
 
 
 class Best(NamedTuple):
-    """Where Newton's method leads from zero."""
+    """Where Newton's method leads."""
 
     path: Path
     least: float  # the least J, or with no optimum the level that J approaches

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 
@@ -13,8 +12,8 @@ from mlmap_core.fitting.classifier_fit import Fit, fit
 from mlmap_core.models import softmax
 from mlmap_core.models.checks import Array
 from mlmap_core.models.objective import Objective, with_ones
-from mlmap_core.models.optimizers import Newton, minimize, newton_step
 from mlmap_core.models.priors import GaussianPrior
+from mlmap_course.shared.nearby_maps import NearbyMaps
 from mlmap_course.shared.real_columns import penguin_columns
 from mlmap_course.shared.step_sizes import safe_step, sharpest_curvature
 from mlmap_course.shared.supplied import Sample
@@ -23,8 +22,6 @@ from .multiclass_toys import clouds
 
 MOST_DRAWN = 1000
 START_LENGTH = 5
-RUNGS = 2  # prior scales in each factor of ten whose MAP is kept
-LAST_STEP = 1e-3  # the error after a step of Newton's is about the square of its size
 
 
 def penguin_bills() -> Sample:
@@ -51,7 +48,7 @@ class Standardized:
         self.sample, self.classes = sample, len(sample.class_names)
         self.mean, self.sd = sample.X.mean(axis=0), sample.X.std(axis=0)
         self.X = np.asfortranarray(with_ones((sample.X - self.mean) / self.sd))
-        self._maps: dict[float, Array] = {}
+        self.maps = NearbyMaps(self.objective(None))
 
     def objective(self, prior: GaussianPrior | None) -> Objective:
         return softmax.objective(self.X, self.sample.y, prior)
@@ -59,24 +56,6 @@ class Standardized:
     @cached_property
     def mle(self) -> Fit:
         return fit(self.objective(None))
-
-    def map_weights(self, prior_scale: float) -> Array:
-        """From between the MAPs of two nearby scales, two of Newton's steps are usually enough."""
-        objective = self.objective(GaussianPrior(prior_scale))
-        below, share = divmod(RUNGS * math.log10(prior_scale), 1)
-        W = start = (1 - share) * self._map_at(below) + share * self._map_at(below + 1)
-        for _ in range(3):
-            step = newton_step(objective, W, objective.gradient(W), objective.hessian(W))
-            W = W + step
-            if np.abs(step).max() < LAST_STEP:
-                return W
-        return minimize(objective, Newton(start=start)).weights[-1]
-
-    def _map_at(self, rung: float) -> Array:
-        if rung not in self._maps:
-            prior = GaussianPrior(10 ** (rung / RUNGS))
-            self._maps[rung] = minimize(self.objective(prior), Newton()).weights[-1]
-        return self._maps[rung]
 
     @cached_property
     def curvature(self) -> float:

@@ -115,7 +115,7 @@ class SoftmaxDescent(BatchedScene):
         if not p.prior and data.mle.separated:
             return None
         objective = data.objective(prior_of(p))
-        W = data.map_weights(p.prior_scale) if p.prior else data.mle.path.weights[-1]
+        W = data.maps.weights(p.prior_scale) if p.prior else data.mle.path.weights[-1]
         curvature = np.linalg.eigvalsh(objective.hessian(W))[-1] / objective.n
         return Optimum("MAP" if p.prior else "MLE", W, float(objective.loss(W)), 2 / curvature)
 

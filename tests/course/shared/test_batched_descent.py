@@ -9,7 +9,7 @@ import pytest
 from mlmap_core import explore
 from mlmap_core.explore.explorer import state_of, widget_of
 from mlmap_core.models import logistic
-from mlmap_core.models.optimizers import SGD, GradientDescent, Newton, Path, minimize
+from mlmap_core.models.optimizers import SGD, GradientDescent, Path, minimize
 from mlmap_core.models.priors import GaussianPrior
 from mlmap_course.shared.batched_descent import Descents, Setting, StochasticDescents
 from mlmap_course.softmax_regression.descent_data import SAMPLES, Standardized
@@ -95,11 +95,3 @@ def test_a_slider_trains_in_batches_and_a_dragged_start_trains_one_run(monkeypat
     widget_of(explorer)._reply_to({**ahead, "held": [], "narrow": False})
     explorer.set(start=(1, 1))
     assert sizes == [1, 3, 1]
-
-
-@pytest.mark.parametrize("data", ["penguins", "separable"])
-@pytest.mark.parametrize("scale", [0.01, 0.7, 5, 1000])
-def test_newton_finds_the_same_map_from_a_nearby_one_as_from_zero(data, scale):
-    data = Standardized(SAMPLES[data]())
-    expected = minimize(data.objective(GaussianPrior(scale)), Newton())
-    assert data.map_weights(scale) == pytest.approx(expected.weights[-1], abs=1e-5)
