@@ -1,6 +1,6 @@
 """How well sliders and handles keep up with the hand, locally and over a link like Binder's.
 
-python -m benchmarks.latency [NAME ...] [--compare NAME ...] [--rounds 3]
+python -m benchmarks.latency [NAME ...] [--compare NAME ...] [--rounds 5]
 
 Each NAME has its first slider and handle timed, and counts towards the median. An explorer after
 --compare has every slider timed, and its shares are also given as ratios to that median.
@@ -106,7 +106,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=explore.__all__, metavar="NAME")
     parser.add_argument("--compare", nargs="+", default=[], metavar="NAME")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     if unknown := {*arguments.names, *arguments.compare} - {*explore.__all__}:
         parser.error(f"There is no explorer {min(unknown)!r}.")
