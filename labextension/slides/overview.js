@@ -25,6 +25,7 @@ export class Overview {
   }
 
   open() {
+    this.show.readAgain(); // an edit that ended a moment ago may not have been read yet
     this.#draw();
     this.node.showModal();
     /** @type {HTMLElement | null} */ (this.node.querySelector("[aria-current]"))?.focus();
