@@ -112,6 +112,21 @@ class Tab:
         self.command("docmanager:open", path=name)
         self.wait_until_idle()
 
+    def reload(self) -> None:
+        """JupyterLab notes its open tabs a moment late, and till then would restore older ones."""
+        self.page.wait_for_url(f"**/{quote(self.path.name)}*")
+        self.page.evaluate("""async () => {
+          const workspace = location.pathname.match(/workspaces\\/([^/]+)/)?.[1];
+          for (let tries = 0; workspace; tries++) {
+            const {data} = await jupyterapp.serviceManager.workspaces.fetch(workspace);
+            const {path} = jupyterapp.shell.currentWidget.context;
+            if (data['layout-restorer:data']?.main.current === `notebook:${path}`) return;
+            if (tries === 600) throw Error(`JupyterLab never noted that ${path} is open.`);
+            await new Promise(resolve => setTimeout(resolve, 50));
+          }
+        }""")
+        self.page.reload()
+
     def error_texts(self) -> list[str]:
         """Tracebacks, warnings, and the errors that widgets show."""
         texts = self.page.locator(ERROR_OUTPUTS).all_text_contents()

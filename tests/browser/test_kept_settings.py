@@ -32,7 +32,7 @@ def test_tosses_settings_and_a_table_come_back_the_next_day(open_cells, tmp_path
 
     tab.command("docmanager:save")
     page.evaluate(f"{lab.SESSION}.kernel.restart()")
-    page.reload()
+    tab.reload()
     tab.wait_until_idle()
     tab.run_all()
     expect(page.locator(LIVE)).to_have_count(3)

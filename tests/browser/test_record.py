@@ -134,7 +134,7 @@ def test_notebook_7_remembers_too(open_cells):
     tab = open_cells(CELLS, run=False, app="notebook", viewport=(1200, 2000))
     work(tab)
     tab.page.evaluate(f"{lab.SESSION}.kernel.restart()")
-    tab.page.reload()
+    tab.reload()
     tab.wait_until_idle()
     expect_remembered(tab)
 

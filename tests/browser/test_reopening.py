@@ -86,12 +86,12 @@ def saved_path(tab, server):
 
 def test_a_reload_is_live_until_the_kernel_is_restarted(tab, server):
     run_and_save(tab, server)
-    tab.page.reload()
+    tab.reload()
     expect_live(tab)
     assert set(seen(tab)) <= {"fallback"}
 
     tab.page.evaluate(f"{lab.SESSION}.kernel.restart()")
-    tab.page.reload()
+    tab.reload()
     expect_fallbacks(tab)
 
 

@@ -129,7 +129,7 @@ def test_a_reload_keeps_votes_and_ticks_and_typesets_the_presenters_notes(talk):
     with talk.page.expect_popup() as opened:
         press(talk, "s")
     talk.page.once("dialog", lambda unsaved_changes: unsaved_changes.accept())
-    talk.page.reload()
+    talk.reload()
     expect(talk.page.locator(".mlmap-slide-footer output")).to_have_text("2 / 5", **PATIENT)
     window = opened.value
     expect(window.locator(".mlmap-notes strong")).to_have_text("why", **PATIENT)

@@ -83,7 +83,7 @@ def test_a_reload_resumes_the_show_and_a_new_tab_does_not(chromium, server):
             for key in ["PageDown", "PageDown", "s"]:
                 tab.page.keyboard.press(key)
         with tab.page.expect_response(setting_taken_back):
-            tab.page.reload()
+            tab.reload()
         tab.page.wait_for_selector(".mlmap-slide-footer")
         assert inspect(tab).problems == []
         assert position(tab) == (2, 3)

@@ -25,9 +25,8 @@ def tab(own_page, server):
 
 
 def reload(tab):
-    tab.page.wait_for_url(f"**/{tab.path.name}*")
     tab.page.once("dialog", lambda unsaved_changes: unsaved_changes.accept())
-    tab.page.reload()
+    tab.reload()
     tab.wait_until_idle()
 
 
