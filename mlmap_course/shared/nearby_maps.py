@@ -22,13 +22,14 @@ class NearbyMaps:
 
     def __init__(self, objective: Objective) -> None:
         self.objective = objective
-        self._by_rung: dict[float, Array] = {}
+        self._by_rung: dict[int, Array] = {}
 
     def weights(self, prior_scale: float) -> Array:
         """From between the MAPs of two nearby scales, two of Newton's steps are usually enough."""
         objective = self._with_prior(prior_scale)
-        below, share = divmod(RUNGS * math.log10(prior_scale), 1)
-        w = (1 - share) * self._at(below) + share * self._at(below + 1)
+        place = RUNGS * math.log10(prior_scale)
+        share = place % 1
+        w = (1 - share) * self._at(math.floor(place)) + share * self._at(math.ceil(place))
         for _ in range(3):
             step = newton_step(objective, w, objective.gradient(w), objective.hessian(w))
             w = w + step
@@ -36,7 +37,7 @@ class NearbyMaps:
                 return w
         return fit(objective).path.weights[-1]
 
-    def _at(self, rung: float) -> Array:
+    def _at(self, rung: int) -> Array:
         if rung not in self._by_rung:
             self._by_rung[rung] = fit(self._with_prior(10 ** (rung / RUNGS))).path.weights[-1]
         return self._by_rung[rung]

@@ -27,6 +27,6 @@ OBJECTIVES = {
 @pytest.mark.parametrize("name", OBJECTIVES)
 def test_at_every_scale(name):
     maps = NearbyMaps(objective := OBJECTIVES[name]())
-    for scale in np.geomspace(0.001, 1000, 20):
+    for scale in [0.01, 0.7, 1, 5, *np.geomspace(0.001, 1000, 20)]:
         expected = minimize(replace(objective, prior=GaussianPrior(scale)), Newton()).weights[-1]
         assert np.abs(objective.X @ (maps.weights(scale) - expected).T).max() < 1e-5  # in scores
