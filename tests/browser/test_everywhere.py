@@ -93,14 +93,12 @@ def are_alike(shown, explorer, **layout):
     return difference(shown, explorer, slack=2, **layout) < 110
 
 
-def assert_walker(window, start, stride, step):
+def assert_walker(window, start, stride, step, **layout):
     place = start + stride * step
     wait_for_text(window, ".mlmap-sentence", f"<b>Ann</b> is at {place} after {step} steps")
     shown = on_screen(window, ".mlmap-picture")
-    shape = "() => document.querySelector('.mlmap-picture').style.getPropertyValue('--shape')"
-    inches = tuple(map(float, window.evaluate(shape).split("/")))  # a slide has its own
-    assert are_alike(shown, walk(start=start, stride=stride, step=step), inches=inches)
-    assert not are_alike(shown, walk(start=abs(start - 1), stride=stride, step=step), inches=inches)
+    assert are_alike(shown, walk(start=start, stride=stride, step=step), **layout)
+    assert not are_alike(shown, walk(start=abs(start - 1), stride=stride, step=step), **layout)
 
 
 def drag(window, start, right):
@@ -162,7 +160,10 @@ def present(window):
     wait_for_text(window, ".mlmap-shown .mlmap-card", "It is B.")
     turn(" ", 3)
     slide_start(window, 4, 0)
-    assert_walker(window, start=0, stride=2, step=3)
+    wait_for_text(window, ".mlmap-sentence", "is at 6 after 3 steps")
+    shape = "() => document.querySelector('.mlmap-picture').style.getPropertyValue('--shape')"
+    inches = tuple(map(float, window.evaluate(shape).split("/")))  # a slide has its own
+    assert_walker(window, start=0, stride=2, step=3, inches=inches)
     turn("ArrowRight", 4)  # the slider was only dragged, so the keys still turn slides
     window.press("Escape")
     window.wait_for("() => !('jpDeckMode' in document.body.dataset)")

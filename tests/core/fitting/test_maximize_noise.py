@@ -136,10 +136,10 @@ def test_nist_problems_give_the_certified_fit_or_say_that_they_did_not_converge(
     if caught:
         assert ["did not converge" in str(w.message) for w in caught] == [True]
     else:
-        # The terms of a sum of exponentials may come in any order, and rounding decides which.
-        ours, certified = [fit.estimate[b] for b in start], problem["certified"]
-        assert_allclose(sorted(ours), sorted(certified), rtol=1e-3)
-        assert_allclose(CURVES[name](x, ours), CURVES[name](x, certified), rtol=1e-3)
+        ours = [fit.estimate[b] for b in start]
+        if name == "Lanczos3":  # Rounding decides the order of its three terms. NIST's is by rate.
+            ours = np.ravel(sorted(np.reshape(ours, (3, 2)), key=lambda term: term[1]))
+        assert_allclose(ours, problem["certified"], rtol=1e-3)
 
 
 @pytest.mark.parametrize(
