@@ -8,9 +8,9 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from mlmap_cli.builder.sources import LANGUAGE_INFO, BuildError
+from mlmap_cli.launch.kernels import WIDGET_VIEW, use_socket_files
 from mlmap_cli.launch.settings import private_environment
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 MARKER = "application/vnd.mlmap+json"
 
 
@@ -35,6 +35,7 @@ def execute(notebook: NotebookNode, folder: Path | None) -> None:
         empty = Path(name, "lessons")
         empty.mkdir()
         environment = private_environment(Path(name)) | {"PYTHONHASHSEED": "0"}
+        use_socket_files(client.create_kernel_manager(), Path(name))
         try:
             client.execute(cwd=str(folder or empty), env=environment)
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:

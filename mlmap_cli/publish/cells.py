@@ -15,9 +15,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from mlmap_cli.launch.kernels import WIDGET_VIEW
+
 from . import formulas
 from .narrow_plots import NARROW_PLOT
-from .running import WIDGET_VIEW
 
 PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
 PHONE = "(max-width: 40rem)"  # as in site.css

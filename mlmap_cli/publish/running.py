@@ -25,12 +25,12 @@ from nbformat import NotebookNode
 
 from mlmap_cli.launch import editions
 from mlmap_cli.launch.course import Course
+from mlmap_cli.launch.kernels import WIDGET_VIEW, use_socket_files
 from mlmap_cli.launch.settings import ONE_BLAS_THREAD
 
 from . import narrow_plots
 from .assets import Assets
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CELL_SECONDS = 600
 MOST_KERNELS = 4  # each may take 400 MB
 
@@ -88,7 +88,7 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
         for each, source in course.files.items():
             (folder / each).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, folder / each)
-        client = _client(notebook, moving)
+        client = _client(notebook, Path(scratch), moving)
         environment = os.environ | ONE_BLAS_THREAD | {"IPYTHONDIR": str(Path(scratch, "ipython"))}
         with (
             client.setup_kernel(cwd=(folder / name).parent, env=environment, cleanup_kc=True),
@@ -116,13 +116,15 @@ def run(course: Course, name: str, assets: Assets, stop: Event, *, moving: bool)
     return Run(name, notebook, reply["widgets"], reply["practice"])
 
 
-def _client(notebook: NotebookNode, moving: bool) -> NotebookClient:
+def _client(notebook: NotebookNode, scratch: Path, moving: bool) -> NotebookClient:
     # With no folders of kernels to search, "python3" is this very Python, which has mlmap.
     kernels = KernelSpecManager(kernel_dirs=[])
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels)
+    use_socket_files(manager, scratch)
     extensions = [f"--IPKernelApp.extensions={narrow_plots.__name__}"] if moving else []
     client = NotebookClient(
         notebook,
-        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=kernels),
+        km=manager,
         timeout=CELL_SECONDS,
         startup_timeout=180,
         coalesce_streams=True,

@@ -14,9 +14,10 @@ from nbconvert import HTMLExporter
 from nbconvert.filters import markdown2html_mistune
 
 from mlmap_cli.builder.course import parse, prose_of
-from mlmap_cli.builder.running import MARKER, WIDGET_VIEW
+from mlmap_cli.builder.running import MARKER
 from mlmap_cli.builder.sources import read_source
 from mlmap_cli.builder.timing import PART_HEADING, parts_of
+from mlmap_cli.launch.kernels import WIDGET_VIEW
 from mlmap_core import explore
 from tools.build_notebooks import MAX_BYTES
 from tools.lessons import NOTEBOOKS, lesson_names, source_of
