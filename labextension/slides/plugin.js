@@ -2,7 +2,7 @@
 // supplies the toolbar button. Which cells show is decided by us, because it goes by the active
 // cell alone: a click on an explorer would hide the fragments below.
 
-import { runWhenReady } from "./early_runs.js";
+import { runWhenReady, startOneKernel } from "./early_runs.js";
 import { forgetUnlessReloaded, recall } from "./memory.js";
 import { usesMlmap } from "./outline.js";
 import { Show } from "./show.js";
@@ -27,6 +27,7 @@ export function addSlides(app, shared) {
 
   /** @param {any} panel */
   async function watch(panel) {
+    startOneKernel(panel);
     const [{ NotebookActions }, { Dialog }] = await loading;
     const jupyter = { commands, NotebookActions, Dialog };
     runWhenReady(panel, jupyter);
