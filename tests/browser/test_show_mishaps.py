@@ -115,23 +115,25 @@ def test_closing_the_notebook_ends_its_show(open_cells):
 
 
 COUNT_RUNS = "import mlmap_core\nruns = globals().get('runs', 0) + 1"
+SLOW_FILE = r"api/contents/.*content=1", ".jp-NotebookPanel"
+SLOW_KERNEL = r"api/sessions\?", ".jp-CodeCell"
 
 
-@pytest.mark.parametrize(
-    ("slow", "visible"),
-    [(r"api/contents/.*content=1", ".jp-NotebookPanel"), (r"api/sessions\?", ".jp-CodeCell")],
-    ids=["file", "kernel"],
-)
-def test_run_all_waits_for_the_file_and_the_kernel(open_cells, server, slow, visible):
-    tab = open_cells([""], run=False)
-    close_notebook(tab)
-    name = lab.write_cells(server, [COUNT_RUNS, "runs"])
-    held = []
+def open_and_run_all_too_early(tab, name, slow, visible):
+    """Returns the list of the page's requests for a new kernel, which may still grow."""
+    held, starts = [], []
+
+    def note_start(request):
+        if request.method == "POST" and "api/sessions?" in request.url:
+            starts.append(request)
+
+    tab.page.on("request", note_start)
     tab.page.route(re.compile(slow), lambda route: held.append(route))
     try:
-        tab.page.evaluate(
-            f"void jupyterapp.commands.execute('docmanager:open', {{path: '{name}'}})"
-        )
+        with tab.page.expect_request(re.compile(slow)):
+            tab.page.evaluate(
+                f"void jupyterapp.commands.execute('docmanager:open', {{path: '{name}'}})"
+            )
         tab.page.wait_for_selector(visible)
         tab.page.wait_for_function("jupyterapp.commands.isEnabled('runmenu:run-all')")
         tab.page.evaluate("void jupyterapp.commands.execute('runmenu:run-all')")
@@ -140,6 +142,57 @@ def test_run_all_waits_for_the_file_and_the_kernel(open_cells, server, slow, vis
         tab.page.route(re.compile(slow), lambda route: route.continue_())
         for route in held:
             route.continue_()
+            route.request.response()  # one by one, so that every run sees the same order
         tab.page.unroute_all(behavior="ignoreErrors")
+    return starts
+
+
+@pytest.mark.parametrize("delay", [SLOW_FILE, SLOW_KERNEL], ids=["file", "kernel"])
+def test_run_all_waits_for_the_file_and_the_kernel(open_cells, server, delay):
+    tab = open_cells([""], run=False)
+    close_notebook(tab)
+    starts = open_and_run_all_too_early(tab, lab.write_cells(server, [COUNT_RUNS, "runs"]), *delay)
     expect(tab.page.locator(".jp-OutputArea-output")).to_have_text("1", **PATIENT)
+    expect(tab.page.locator(".jp-InputPrompt")).to_have_text(["[1]:", "[2]:"])
     expect(tab.page.locator(".jp-Dialog")).to_have_count(0)
+    assert len(starts) == 1
+
+
+def test_an_early_run_all_keeps_the_kernel_that_is_running(open_cells):
+    tab = open_cells([COUNT_RUNS, "runs"])
+    tab.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+    starts = open_and_run_all_too_early(tab, tab.path.name, *SLOW_KERNEL)
+    tab.page.wait_for_selector(".jp-OutputArea-output")
+    assert starts == []
+    expect(tab.page.locator(".jp-OutputArea-output")).to_have_text("2")
+
+
+def test_after_the_kernel_is_shut_down_a_run_starts_another(open_cells):
+    tab = open_cells([COUNT_RUNS], run=False)
+    tab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    tab.run_all()
+    expect(tab.page.locator(".jp-InputPrompt")).to_have_text("[1]:")
+
+
+# The second key comes before the next frame's other work, as it may when a clicker is held down.
+PASS_THROUGH_JS = """async key => {
+  for (let presses = 0; presses < 2; presses++) {
+    await new Promise(requestAnimationFrame);
+    document.body.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+  }
+  await new Promise(requestAnimationFrame);
+}"""
+
+
+def test_an_explorer_fits_its_slide_after_it_was_passed_in_one_frame(open_cells):
+    explorer = code("from mlmap_core import explore\nexplore.beta_prior()", "slide")
+    tab = open_cells([text("# Title"), explorer, text("## Last")], viewport=SMALL)
+    tab.page.wait_for_selector(".mlmap-picture[style*='--fitted-width']")
+    with presenting(tab):
+        inspect(tab)
+        for key, end in [("PageDown", (3, 3)), ("PageUp", (1, 1))]:
+            tab.page.evaluate(PASS_THROUGH_JS, key)
+            assert position(tab) == end
+            expect(tab.page.locator(".mlmap-picture")).to_have_attribute("aria-busy", "false")
+        tab.page.keyboard.press("PageDown")
+        assert inspect(tab).problems == []

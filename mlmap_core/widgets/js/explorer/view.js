@@ -67,9 +67,7 @@ export class View {
     shareKeys(el);
 
     this.sizes = new ResizeObserver((entries) => this.resized(entries));
-    // Not every browser can watch device pixels, which also change with zoom and between screens.
-    const exact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
-    this.sizes.observe(this.area, exact ? { box: "device-pixel-content-box" } : {});
+    this.watchPicture();
     for (const part of [root, toolbar, grid, this.room.gauge]) this.sizes.observe(part);
     addEventListener("resize", () => this.fitSoon(), { signal: this.removal.signal });
     // A browser that is short of memory may blank a canvas, and the painter adds only what changes.
@@ -82,6 +80,14 @@ export class View {
 
   get isOnSlide() {
     return Boolean(this.el.closest("[data-jp-deck-mode]"));
+  }
+
+  /** Its size is reported once when it is next in sight, and then at every change. */
+  watchPicture() {
+    // Not every browser can watch device pixels, which also change with zoom and between screens.
+    const exact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
+    this.sizes.unobserve(this.area);
+    this.sizes.observe(this.area, exact ? { box: "device-pixel-content-box" } : {});
   }
 
   /** @param {ResizeObserverEntry[]} entries */
@@ -103,7 +109,9 @@ export class View {
     cancelAnimationFrame(this.fitting);
     this.fitting = requestAnimationFrame(() => {
       const { el, fit, painted, isOnSlide } = this;
-      if (!el.clientWidth || !painted) return;
+      // A cell that is hidden reports nothing, nor when it comes back at the size that it had.
+      if (!el.clientWidth) return this.watchPicture();
+      if (!painted) return;
       if (this.pane !== paneOf(el)) {
         this.pane = paneOf(el);
         this.sizes.observe(this.pane);
